@@ -1,0 +1,58 @@
+#include "common/buffer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SMALLEST_CAPACITY = 64, LONGEST_INT = 20 };
+
+void buffer_grow(Buffer *buffer, size_t extra)
+{
+    size_t needed = buffer->length + extra + 1;
+    buffer->capacity = MAX(MAX(needed, buffer->capacity * 2), SMALLEST_CAPACITY);
+    buffer->data = memory_resize(buffer->data, buffer->capacity);
+}
+
+void buffer_fini(Buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (Buffer){0};
+}
+
+void buffer_append_int(Buffer *buffer, int64_t value)
+{
+    char *at = buffer_reserve(buffer, LONGEST_INT);
+    uint64_t magnitude = (uint64_t)value;
+    if (value < 0) {
+        *at++ = '-';
+        magnitude = -magnitude;
+    }
+    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
+        at++;
+    buffer->length = (size_t)(at + 1 - buffer->data);
+    do
+        *at-- = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
+}
+
+void buffer_printf(Buffer *buffer, const char *format, ...)
+{
+    va_list measuring, writing;
+    va_start(measuring, format);
+    va_copy(writing, measuring);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, measuring);
+    vsnprintf(buffer_reserve(buffer, length), length + 1, format, writing);
+    buffer->length += length;
+    va_end(writing);
+    va_end(measuring);
+}
+
+void buffer_splice(Buffer *buffer, size_t offset, size_t removed, const void *bytes, size_t length)
+{
+    buffer_reserve(buffer, length);
+    char *at = buffer->data + offset;
+    memmove(at + length, at + removed, buffer->length - offset - removed);
+    if (length)
+        memcpy(at, bytes, length);
+    buffer->length = buffer->length - removed + length;
+}

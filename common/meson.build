@@ -1,0 +1,15 @@
+common_lib = static_library(
+  'common',
+  'buffer.c',
+  'deadline.c',
+  'file.c',
+  'log.c',
+  'memory.c',
+  'random.c',
+  'report.c',
+  'sheet.c',
+  'unicode.c',
+  include_directories: root,
+  dependencies: [sodium, utf8proc, csv],
+)
+common = declare_dependency(link_with: common_lib, include_directories: root, dependencies: sodium)
