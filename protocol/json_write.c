@@ -1,0 +1,133 @@
+#include "protocol/json_write.h"
+
+void json_write_string(Buffer *out, const char *text)
+{
+    size_t length = strlen(text);
+    char *at = buffer_reserve(out, length + 2);
+    *at++ = '"';
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)text[i];
+        if (byte >= ' ' && byte != '"' && byte != '\\' && byte != 0x7f) {
+            *at++ = (char)byte;
+            continue;
+        }
+        out->length = (size_t)(at - out->data);
+        if (byte == '"' || byte == '\\' || byte == '\n')
+            buffer_append(out, (char[]){'\\', (char)(byte == '\n' ? 'n' : byte)}, 2);
+        else
+            buffer_printf(out, "\\u%04x", byte);
+        at = buffer_reserve(out, length - i);
+    }
+    *at++ = '"';
+    out->length = (size_t)(at - out->data);
+}
+
+// Every item was written after a comma: the first of those becomes the opening bracket.
+static void enclose(Buffer *out, size_t start, char open, char close)
+{
+    if (out->length == start)
+        buffer_append_char(out, open);
+    else
+        out->data[start] = open;
+    buffer_append_char(out, close);
+}
+
+static void write_items(Buffer *out, const Field *field, Span span, JsonAudience audience)
+{
+    size_t start = out->length;
+    for (size_t i = 0; i < span.count; i++) {
+        Value item = field->message ? (Value){field->message,
+                                              (const char *)span.items + i * field->message->size}
+                                    : ((const Value *)span.items)[i];
+        buffer_append_char(out, ',');
+        if (field->type == FIELD_MAP) {
+            json_write_string(out, item.message->name);
+            buffer_append_char(out, ':');
+        }
+        json_write_object(out, item.message, item.object, audience);
+    }
+    if (field->type == FIELD_MAP)
+        enclose(out, start, '{', '}');
+    else
+        enclose(out, start, '[', ']');
+}
+
+static inline void write_value(Buffer *out, const Field *field, const void *object,
+                               JsonAudience audience)
+{
+    switch (field->type) {
+    case FIELD_INT:
+        buffer_append_int(out, field_int(field, object));
+        break;
+    case FIELD_BOOL:
+        if (field_int(field, object))
+            buffer_append_string(out, "true");
+        else
+            buffer_append_string(out, "false");
+        break;
+    case FIELD_ENUM:
+    case FIELD_CHARS:
+    case FIELD_STRING:
+        json_write_string(out, field_string(field, object));
+        break;
+    case FIELD_OBJECT:
+    case FIELD_POINTER:
+        json_write_object(out, field->message, field_items(field, object).items, audience);
+        break;
+    case FIELD_VALUE: {
+        const Value *value = field_place(field, object);
+        json_write_object(out, value->message, value->object, audience);
+        break;
+    }
+    case FIELD_EVENTS:
+        json_write_events(out, *(const Events *)field_place(field, object), audience);
+        break;
+    default:
+        write_items(out, field, field_items(field, object), audience);
+    }
+}
+
+void json_write_fields(Buffer *out, const Message *message, const void *object,
+                       JsonAudience audience)
+{
+    FIELD_EACH (message, field) {
+        if ((field->screen_only && audience == JSON_FOR_WIRE) ||
+            (field->optional && field_is_empty(field, object)))
+            continue;
+        // Copying the whole array is quicker than copying a varying part of it.
+        memcpy(buffer_reserve(out, sizeof field->key), field->key, sizeof field->key);
+        out->length += field->key_length;
+        write_value(out, field, object, audience);
+    }
+}
+
+void json_write_object(Buffer *out, const Message *message, const void *object,
+                       JsonAudience audience)
+{
+    if (message->bare) {
+        write_value(out, message->fields, object, audience);
+        return;
+    }
+    size_t start = out->length;
+    json_write_fields(out, message, object, audience);
+    enclose(out, start, '{', '}');
+}
+
+void json_write_event(Buffer *out, const Message *message, const void *object,
+                      JsonAudience audience)
+{
+    buffer_append_string(out, "{\"ev\":");
+    json_write_string(out, message->name);
+    json_write_fields(out, message, object, audience);
+    buffer_append_char(out, '}');
+}
+
+void json_write_events(Buffer *out, Events events, JsonAudience audience)
+{
+    size_t start = out->length;
+    EVENT_EACH (events, event) {
+        buffer_append_char(out, ',');
+        json_write_event(out, event->message, event->object, audience);
+    }
+    enclose(out, start, '[', ']');
+}

@@ -1,0 +1,40 @@
+#include "protocol/language.h"
+
+#include <assert.h>
+
+static size_t slot_of(const Language *language, const Message *message)
+{
+    size_t slot = (uintptr_t)message / sizeof *message % LANGUAGE_SLOTS;
+    while (language->slots[slot].message && language->slots[slot].message != message)
+        slot = (slot + 1) % LANGUAGE_SLOTS;
+    return slot;
+}
+
+void language_compile(Language *language, const Language *fallback, Span messages, Report *report)
+{
+    assert(messages.count < LANGUAGE_SLOTS / 2);
+    language->templates =
+        (TemplateSet){.own = &language->table, .fallback = &fallback->table, .report = report};
+    for (size_t i = 0; i < messages.count; i++) {
+        const Message *message = ((const Message *const *)messages.items)[i];
+        size_t slot = slot_of(language, message);
+        language->slots[slot].message = message;
+        language->slots[slot].template =
+            template_compile(&language->templates, message->row, message);
+        if (!language->slots[slot].template)
+            report_fault(report, "text/en.csv", 0, "there is no row \"%s\"", message->row);
+    }
+}
+
+void language_fini(Language *language)
+{
+    template_set_fini(&language->templates);
+    text_table_fini(&language->table);
+}
+
+const Template *language_template(const Language *language, const Message *message)
+{
+    const Template *template = language->slots[slot_of(language, message)].template;
+    assert(template);
+    return template;
+}

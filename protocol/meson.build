@@ -1,0 +1,21 @@
+protocol_lib = static_library(
+  'protocol',
+  'audience.c',
+  'bind.c',
+  'bind_json.c',
+  'bind_words.c',
+  'charset.c',
+  'framer.c',
+  'json_read.c',
+  'json_write.c',
+  'language.c',
+  'message.c',
+  'refusal.c',
+  'render.c',
+  'style.c',
+  'telnet.c',
+  'template.c',
+  'text_table.c',
+  dependencies: [common, cjson],
+)
+protocol = declare_dependency(link_with: protocol_lib, dependencies: [common, cjson])

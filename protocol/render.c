@@ -1,0 +1,271 @@
+#include "protocol/render.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "common/unicode.h"
+#include "protocol/events.h"
+#include "protocol/style.h"
+
+enum { DEEPEST_STYLE = 8, MOST_REPEATS = 80 };
+
+typedef struct {
+    Buffer *out;
+    size_t start;
+    const Language *language;
+    bool color;
+    int styles[DEEPEST_STYLE];
+    int depth;
+} Renderer;
+
+// A field and the struct that holds it, which is NULL behind a null pointer.
+typedef struct {
+    const Field *field;
+    const void *object;
+} Place;
+
+static void run(Renderer *renderer, const Template *template, const void *object);
+
+static void write_style(Renderer *renderer, int code)
+{
+    buffer_append_string(renderer->out, "\x1b[");
+    buffer_append_int(renderer->out, code);
+    buffer_append_char(renderer->out, 'm');
+}
+
+static void begin_style(Renderer *renderer, int code)
+{
+    if (renderer->color && renderer->depth++ < DEEPEST_STYLE)
+        write_style(renderer, renderer->styles[renderer->depth - 1] = code);
+}
+
+static void end_style(Renderer *renderer)
+{
+    if (!renderer->color || --renderer->depth >= DEEPEST_STYLE)
+        return;
+    write_style(renderer, 0);
+    for (int i = 0; i < renderer->depth; i++)
+        write_style(renderer, renderer->styles[i]);
+}
+
+static void repeat(Buffer *out, const char *text, int64_t times)
+{
+    for (int64_t i = 0; i < MIN(times, MOST_REPEATS); i++)
+        buffer_append_string(out, text);
+}
+
+static void pad(Buffer *out, size_t offset, size_t spaces)
+{
+    buffer_reserve(out, spaces);
+    memmove(out->data + offset + spaces, out->data + offset, out->length - offset);
+    memset(out->data + offset, ' ', spaces);
+    out->length += spaces;
+}
+
+static size_t width_since(Buffer *out, size_t offset)
+{
+    return unicode_width(buffer_string(out) + offset, out->length - offset);
+}
+
+static void tab(Renderer *renderer, size_t column)
+{
+    Buffer *out = renderer->out;
+    size_t line = out->length;
+    while (line > renderer->start && out->data[line - 1] != '\n')
+        line--;
+    size_t width = width_since(out, line);
+    pad(out, out->length, width < column ? column - width : 1);
+}
+
+static Place follow(const Path *path, const void *object)
+{
+    const Field *const *field = path->fields;
+    for (; field[1]; field++)
+        object = object ? field_items(*field, object).items : NULL;
+    return (Place){*field, object};
+}
+
+static int64_t number_at(const Path *path, const void *object)
+{
+    Place place = follow(path, object);
+    return place.object ? field_int(place.field, place.object) : 0;
+}
+
+static void run_lines(Renderer *renderer, Value value)
+{
+    Buffer *out = renderer->out;
+    size_t start = out->length;
+    run(renderer, language_template(renderer->language, value.message), value.object);
+    if (out->length > start && out->data[out->length - 1] != '\n')
+        buffer_append_char(out, '\n');
+}
+
+typedef struct {
+    char digits[24];
+} Spare;
+
+static const char *scalar_text(Place place, Spare *spare)
+{
+    if (place.field->type == FIELD_BOOL)
+        return field_int(place.field, place.object) ? "true" : "false";
+    if (place.field->type != FIELD_INT)
+        return field_string(place.field, place.object);
+    Buffer digits = {.data = spare->digits, .capacity = sizeof spare->digits};
+    buffer_append_int(&digits, field_int(place.field, place.object));
+    return buffer_string(&digits);
+}
+
+static void insert(Renderer *renderer, Place place)
+{
+    if (place.field->type == FIELD_INT) {
+        buffer_append_int(renderer->out, field_int(place.field, place.object));
+    } else if (field_is_scalar(place.field)) {
+        unicode_append_inert(renderer->out, scalar_text(place, &(Spare){0}));
+    } else if (place.field->type == FIELD_EVENTS) {
+        Events events = *(const Events *)field_place(place.field, place.object);
+        EVENT_EACH (events, event)
+            run_lines(renderer, (Value){event->message, event->object});
+    } else {
+        Span values = field_items(place.field, place.object);
+        for (size_t i = 0; i < values.count; i++)
+            run_lines(renderer, ((const Value *)values.items)[i]);
+    }
+}
+
+static void pick(Renderer *renderer, const Step *step, Place place, const void *object)
+{
+    Spare spare;
+    const char *value = scalar_text(place, &spare);
+    const Template *row = step->row;
+    for (size_t i = 0; i < BUFFER_COUNT(&step->cases, Case); i++) {
+        const Case *entry = &BUFFER_ITEMS(&step->cases, Case)[i];
+        if (*entry->value == *value && strcmp(entry->value, value) == 0) {
+            row = entry->template;
+            break;
+        }
+    }
+    if (row)
+        run(renderer, row, object);
+    else
+        insert(renderer, place);
+}
+
+static void each(Renderer *renderer, const Step *step, Place place)
+{
+    Span span = field_items(place.field, place.object);
+    for (size_t i = 0; i < span.count; i++) {
+        buffer_append_string(renderer->out, i ? step->text : "");
+        run(renderer, step->row, (const char *)span.items + i * place.field->message->size);
+    }
+}
+
+static void spaced(Buffer *out, const char *text)
+{
+    while (*text) {
+        char character[5] = "";
+        size_t length = unicode_first_length(text);
+        memcpy(character, text, MIN(length, sizeof character - 1));
+        unicode_append_inert(out, character);
+        text += length;
+        buffer_append_string(out, *text ? " " : "");
+    }
+}
+
+static void bar(Renderer *renderer, int64_t value, int64_t full, int64_t width)
+{
+    // Rounded up, so that whoever lives shows something.
+    int64_t filled = full > 0 ? MIN((MAX(value, 0) * width + full - 1) / full, width) : 0;
+    begin_style(renderer, value * 2 > full   ? STYLE_GREEN
+                          : value * 4 > full ? STYLE_YELLOW
+                                             : STYLE_RED);
+    repeat(renderer->out, "█", filled);
+    end_style(renderer);
+    begin_style(renderer, STYLE_GRAY);
+    repeat(renderer->out, "░", width - filled);
+    end_style(renderer);
+}
+
+static void run_number_filter(Renderer *renderer, const Step *step, int64_t value,
+                              const void *object)
+{
+    Buffer *out = renderer->out;
+    int64_t other = step->other.fields[0] ? number_at(&step->other, object) : 0;
+    if (step->type == STEP_PLURAL)
+        buffer_append_string(out, value == 1 ? step->text : step->other_text);
+    else if (step->type == STEP_REPEAT)
+        repeat(out, step->text, value);
+    else if (step->type == STEP_BAR)
+        bar(renderer, value, other, step->number);
+    else if (other == 0)
+        buffer_append_char(out, '-');
+    else if (step->type == STEP_PER)
+        buffer_printf(out, "%.1f", (double)value / (double)other);
+    else
+        buffer_printf(out, "%" PRId64 "%%", (value * 100 + other / 2) / other);
+}
+
+static void run_value(Renderer *renderer, const Step *step, const void *object)
+{
+    Place place = follow(&step->value, object);
+    if (step->type == STEP_IF) {
+        bool present = place.object && !field_is_empty(place.field, place.object);
+        run(renderer, present ? step->row : step->other_row, object);
+    } else if (!place.object) {
+        return;
+    } else if (step->type == STEP_VALUE) {
+        insert(renderer, place);
+    } else if (step->type == STEP_PICK) {
+        pick(renderer, step, place, object);
+    } else if (step->type == STEP_EACH) {
+        each(renderer, step, place);
+    } else if (step->type == STEP_SPACED) {
+        spaced(renderer->out, scalar_text(place, &(Spare){0}));
+    } else {
+        run_number_filter(renderer, step, field_int(place.field, place.object), object);
+    }
+}
+
+static void run(Renderer *renderer, const Template *template, const void *object)
+{
+    Buffer *out = renderer->out;
+    size_t count = template ? BUFFER_COUNT(&template->steps, Step) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const Step *step = &BUFFER_ITEMS(&template->steps, Step)[i];
+        switch (step->type) {
+        case STEP_TEXT:
+            buffer_append(out, step->text, step->length);
+            break;
+        case STEP_STYLE:
+            begin_style(renderer, step->number);
+            break;
+        case STEP_STYLE_END:
+            end_style(renderer);
+            break;
+        case STEP_TAB:
+            tab(renderer, (size_t)step->number);
+            break;
+        case STEP_ROW:
+            run(renderer, step->row, object);
+            break;
+        default: {
+            size_t start = out->length;
+            run_value(renderer, step, object);
+            size_t width = step->right ? width_since(out, start) : 0;
+            if (width < (size_t)step->right)
+                pad(out, start, (size_t)step->right - width);
+        }
+        }
+    }
+}
+
+void render_text(Buffer *out, const Language *language, bool color, Value value)
+{
+    Renderer renderer = {.out = out, .start = out->length, .language = language, .color = color};
+    run(&renderer, language_template(language, value.message), value.object);
+}
+
+void render_lines(Buffer *out, const Language *language, bool color, Value value)
+{
+    Renderer renderer = {.out = out, .start = out->length, .language = language, .color = color};
+    run_lines(&renderer, value);
+}

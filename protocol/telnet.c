@@ -1,0 +1,103 @@
+#include "protocol/telnet.h"
+
+#include <arpa/telnet.h>
+
+enum { IN_DATA, IN_COMMAND, IN_OPTION, IN_SUBNEGOTIATION, IN_SUBNEGOTIATION_COMMAND };
+enum { MOST_REFUSALS = 64, LONGEST_SUBNEGOTIATION = 512 };
+
+static void say(Buffer *out, uint8_t verb, uint8_t option)
+{
+    buffer_append(out, (uint8_t[]){IAC, verb, option}, 3);
+}
+
+void telnet_probe(Telnet *telnet, Buffer *out)
+{
+    telnet->asked_binary = true;
+    say(out, DO, TELOPT_BINARY);
+    buffer_append_string(out, "\r\x1b[K");
+}
+
+void telnet_hide_input(Telnet *telnet, bool hide, Buffer *out)
+{
+    if (telnet->spoken && telnet->hiding != hide) {
+        telnet->hiding = hide;
+        say(out, hide ? WILL : WONT, TELOPT_ECHO);
+    }
+}
+
+static TelnetSignal negotiate(Telnet *telnet, uint8_t option, Buffer *out)
+{
+    uint8_t verb = telnet->verb;
+    if (!telnet->asked_binary) // a script, which is sent no telnet
+        return TELNET_NOTHING;
+    telnet->spoken = true;
+    if (verb == DO && option == TELOPT_TM) {
+        say(out, WONT, option);
+        return TELNET_PROMPT;
+    }
+    bool agreed = (verb == WILL && option == TELOPT_BINARY) ||
+                  (verb == DO && option == TELOPT_ECHO && telnet->hiding);
+    // A client that answers each refusal by asking again is soon met with silence.
+    if (!agreed && (verb == DO || verb == WILL) && telnet->refusals < MOST_REFUSALS) {
+        telnet->refusals++;
+        say(out, verb == DO ? WONT : DONT, option);
+    }
+    return TELNET_NOTHING;
+}
+
+static TelnetSignal command(Telnet *telnet, uint8_t byte)
+{
+    telnet->state = IN_DATA;
+    switch (byte) {
+    case WILL:
+    case WONT:
+    case DO:
+    case DONT:
+        telnet->state = IN_OPTION;
+        telnet->verb = byte;
+        return TELNET_NOTHING;
+    case SB:
+        telnet->state = IN_SUBNEGOTIATION;
+        telnet->skipped = 0;
+        return TELNET_NOTHING;
+    case IP:
+    case BREAK:
+    case ABORT:
+        return TELNET_INTERRUPT;
+    case AYT:
+        return TELNET_PROMPT;
+    case xEOF:
+        return TELNET_END;
+    case EC:
+        return TELNET_ERASE_CHARACTER;
+    case EL:
+        return TELNET_ERASE_LINE;
+    default:
+        return byte == IAC ? TELNET_DATA : byte < xEOF ? TELNET_STRAY : TELNET_NOTHING;
+    }
+}
+
+TelnetSignal telnet_receive(Telnet *telnet, uint8_t byte, Buffer *out)
+{
+    switch (telnet->state) {
+    case IN_DATA:
+        if (byte != IAC)
+            return TELNET_DATA;
+        telnet->state = IN_COMMAND;
+        return TELNET_NOTHING;
+    case IN_COMMAND:
+        return command(telnet, byte);
+    case IN_OPTION:
+        telnet->state = IN_DATA;
+        return negotiate(telnet, byte, out);
+    default: {
+        bool after_iac = telnet->state == IN_SUBNEGOTIATION_COMMAND;
+        if ((after_iac && byte == SE) || ++telnet->skipped > LONGEST_SUBNEGOTIATION)
+            telnet->state = IN_DATA;
+        else
+            telnet->state =
+                byte == IAC && !after_iac ? IN_SUBNEGOTIATION_COMMAND : IN_SUBNEGOTIATION;
+        return TELNET_NOTHING;
+    }
+    }
+}

@@ -1,0 +1,69 @@
+// A text row, compiled against the message whose fields it may insert. data/README.md describes
+// the markup. Only language.c and render.c look inside.
+#pragma once
+
+#include "common/list.h"
+#include "protocol/message.h"
+#include "protocol/text_table.h"
+
+enum { TEMPLATE_DEEPEST_PATH = 3 };
+
+typedef struct Template Template;
+
+typedef enum {
+    STEP_TEXT,
+    STEP_STYLE,
+    STEP_STYLE_END,
+    STEP_TAB,
+    STEP_ROW,
+    // From here on, a step reads `value`.
+    STEP_VALUE,
+    STEP_PICK,
+    STEP_EACH,
+    STEP_IF,
+    STEP_PLURAL,
+    STEP_SPACED,
+    STEP_REPEAT,
+    STEP_BAR,
+    STEP_PER,
+    STEP_PERCENT,
+} StepType;
+
+typedef struct {
+    const Field *fields[TEMPLATE_DEEPEST_PATH + 1]; // ends with NULL
+} Path;
+
+typedef struct {
+    const char *value;
+    const Template *template;
+} Case;
+
+typedef struct {
+    StepType type;
+    Path value, other;
+    char *text, *other_text;
+    size_t length; // of `text`
+    int number;    // a style's code, a column or a width
+    int right;     // the width to align to the right in, or 0
+    const Template *row, *other_row;
+    Buffer cases; // Case
+} Step;
+
+struct Template {
+    Link link;
+    const TextRow *row;
+    const Message *message;
+    bool compiling;
+    Buffer steps; // Step
+};
+
+// The templates of one language. It borrows its tables; a row missing from `own` is `fallback`'s.
+typedef struct {
+    const TextTable *own, *fallback;
+    List templates;
+    Report *report;
+} TemplateSet;
+
+// Compiles the row and those it refers to, each once. NULL if there is no such row.
+const Template *template_compile(TemplateSet *set, const char *id, const Message *message);
+void template_set_fini(TemplateSet *set);
