@@ -1,0 +1,28 @@
+#pragma once
+
+#include "server/games/game.h"
+
+enum { BASEBALL_FEWEST_DIGITS = 3, BASEBALL_MOST_DIGITS = 5, BASEBALL_SHOWN_GUESSES = 12 };
+
+typedef struct {
+    int16_t digits;
+    bool zero;
+} BaseballOptions;
+
+typedef struct {
+    char guess[BASEBALL_MOST_DIGITS + 1];
+    int16_t number, seat, strikes, balls;
+} Judged;
+
+typedef struct {
+    BaseballOptions options;
+    char secret[BASEBALL_MOST_DIGITS + 1];
+    int16_t tries;
+    int32_t recent_count;
+    Judged recent[BASEBALL_SHOWN_GUESSES];
+} Baseball;
+
+extern const Game baseball_game;
+
+// Both are valid numbers of the same length.
+Judged baseball_judge(const char *secret, const char *guess);

@@ -1,0 +1,122 @@
+// What a game is: a constant table of hooks over a flat state. Hooks do no I/O, read no clock,
+// allocate nothing and hold no sentence. Only `start` sees the data files, and copies what it
+// needs, so editing them never touches a match in progress.
+#pragma once
+
+#include "common/random.h"
+#include "common/report.h"
+#include "protocol/events.h"
+#include "protocol/refusal.h"
+
+enum { GAME_MOST_MOVES = 5000, GAME_MOST_FILES = 2, GAME_LONGEST_NAME = 15 };
+
+typedef enum { STATUS_PLAYING, STATUS_WON, STATUS_LOST, STATUS_DRAWN } Status;
+extern const char *const status_names[];
+
+// Room for any game's options, view or stats.
+typedef union {
+    max_align_t alignment;
+    char bytes[1024];
+} GameScratch;
+
+// The first member, called `head`, of every game's view.
+typedef struct {
+    char match[24];
+    const char *game;
+    int32_t turn;
+    Status status;
+    bool your_turn;
+} ViewHead;
+
+#define VIEW_HEAD_FIELDS(Type)                                           \
+    FIELD_NAMED("match", Type, head.match, AS_CHARS),                    \
+        FIELD_NAMED("game", Type, head.game, AS_STRING),                 \
+        FIELD_NAMED("turn", Type, head.turn, AS_INT),                    \
+        FIELD_NAMED("status", Type, head.status, AS_ENUM(status_names)), \
+        FIELD_NAMED("your_turn", Type, head.your_turn, AS_BOOL)
+
+// The first and last event of every match, which the games do not add themselves.
+typedef struct {
+    char game[GAME_LONGEST_NAME + 1];
+    bool practice;
+} Started;
+
+typedef struct {
+    Status outcome;
+    char reason[16];
+} Over;
+
+extern const Message event_started, event_over;
+extern const Message refusal_illegal_move;
+
+// What a hook borrows.
+typedef struct {
+    void *state;
+    const Key *key;
+    int32_t seat;
+    Buffer *events;
+    Refusal *refusal;
+    Status status;
+    const char *reason;
+} Play;
+
+// Adds an event: EMIT(play, judged, Judged, .strikes = 1).
+#define EMIT(play, message, Type, ...) \
+    (*(Type *)events_add((play)->events, &(message)) = (Type){__VA_ARGS__})
+
+static inline void play_finish(Play *play, Status status, const char *reason)
+{
+    play->status = status;
+    play->reason = reason;
+}
+
+typedef struct {
+    const char *name;   // under the data folder
+    const Message *row; // its fields are the columns
+    bool settings;      // the file has the columns name,value instead, and makes one `row`
+    const char *(*check)(const void *row); // optional: what is wrong with a row, or NULL
+} DataFile;
+
+typedef struct {
+    char *path;
+    void *rows;
+    size_t count; // at least 1
+} DataTable;
+
+typedef struct {
+    const char *name;
+    // Raised whenever the same key and moves would play out differently.
+    int32_t rules_version;
+    const Message *options;
+    const Message *state; // every member described; no pointers
+    const Message *view;
+    const Message *counters; // int64_t members only, at any depth
+    const Message *stats;    // what `report` makes of them, or `counters` again
+    const Message *const *events, *const *refusals;
+    DataFile files[GAME_MOST_FILES];
+
+    // Optional. Checks the tables as a whole, and may reorder or drop rows.
+    void (*prepare)(DataTable *data, Report *report);
+    // The state comes zeroed.
+    void (*start)(Play *play, const void *options, const DataTable *data);
+    // Either plays the move, or sets the refusal and returns false with nothing changed.
+    bool (*move)(Play *play, const char *move);
+    // Optional. The match is lost without a move: by resigning, or at the move limit.
+    void (*abandon)(Play *play);
+    // The view comes zeroed, with its head filled. It may point into the state.
+    void (*show)(const void *state, void *view);
+    // Adds one event to a player's counters. The state is as the move left it.
+    void (*tally)(const void *state, const Event *event, void *counters);
+    // Optional. The stats come zeroed.
+    void (*report)(const void *counters, void *stats);
+    // Optional. The move that a person's shorthand stands for; it may rewrite `typed`.
+    const char *(*expand)(const void *state, char *typed);
+} Game;
+
+// The registry, in menu order.
+extern const Game *const games[];
+extern const size_t game_count;
+enum { GAME_MOST = 8 };
+
+// Its place in `games`, or -1.
+int game_find(const char *name);
