@@ -1,0 +1,64 @@
+project(
+  'oraksil',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'warning_level=3', 'optimization=2', 'debug=true', 'b_lto=true'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DORAKSIL_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wno-missing-field-initializers',
+    '-Wno-sign-conversion',
+    '-Wshadow',
+    '-Wvla',
+    '-fno-strict-aliasing', # messages are read through their descriptions
+    '-fstack-protector-strong',
+  ),
+  language: 'c',
+)
+
+root = include_directories('.')
+uv = dependency('libuv', version: '>=1.43')
+cjson = dependency('libcjson', version: '>=1.7.13', include_type: 'system')
+sqlite = dependency('sqlite3', version: '>=3.35')
+sodium = dependency('libsodium')
+utf8proc = dependency('libutf8proc')
+csv = cc.find_library('csv', has_headers: 'csv.h')
+cc.has_header('uthash.h', required: true)
+
+subdir('common')
+subdir('protocol')
+subdir('server')
+
+prefix = get_option('prefix')
+data_folder = get_option('datadir') / 'oraksil'
+data_from_binary = run_command(
+  'realpath',
+  '--canonicalize-missing',
+  '--no-symlinks',
+  '--relative-to=' + (prefix / get_option('bindir')),
+  prefix / data_folder,
+  check: true,
+).stdout().strip()
+source_data = meson.project_source_root() / 'data'
+
+oraksil = executable(
+  'oraksil',
+  server_sources,
+  c_args: [
+    '-DORAKSIL_DATA_FROM_BINARY="@0@"'.format(data_from_binary),
+    '-DORAKSIL_SOURCE_DATA="@0@"'.format(source_data),
+  ],
+  dependencies: net,
+  install: true,
+)
+install_subdir('data', install_dir: data_folder, strip_directory: true)
+
+subdir('tests')

@@ -1,0 +1,52 @@
+#include "server/core/arcade.h"
+
+#include "protocol/json_read.h"
+#include "server/core/match.h"
+#include "server/core/player.h"
+#include "server/core/session.h"
+
+void arcade_init(Arcade *arcade)
+{
+    arcade->last_match = match_id_before_first(store_epoch(arcade->store));
+    for (size_t i = 0; i < game_count; i++)
+        counter_names_init(&arcade->counter_names[i], games[i]);
+}
+
+void arcade_stop(Arcade *arcade)
+{
+    arcade->stopping = true;
+    LIST_EACH (&arcade->sessions, Session, link, session)
+        session_dismiss(session, &push_shutdown);
+    saver_hurry(arcade);
+}
+
+bool arcade_is_idle(const Arcade *arcade)
+{
+    return !arcade->sessions.count && !arcade->jobs && saver_is_idle(&arcade->saver);
+}
+
+void arcade_fini(Arcade *arcade)
+{
+    saver_fini(arcade);
+    while (arcade->registrations)
+        player_destroy(arcade->registrations->player);
+    for (size_t i = 0; i < game_count; i++)
+        counter_names_fini(&arcade->counter_names[i]);
+    deadlines_fini(&arcade->deadlines);
+    buffer_fini(&arcade->typed);
+    buffer_fini(&arcade->rendered);
+    json_read_release();
+}
+
+void arcade_submit(Arcade *arcade, Lane lane, Job *job)
+{
+    arcade->jobs++;
+    arcade->hashes += lane == LANE_HASH;
+    arcade->host.submit(arcade->host.context, lane, job);
+}
+
+void arcade_job_done(Arcade *arcade, Lane lane)
+{
+    arcade->jobs--;
+    arcade->hashes -= lane == LANE_HASH;
+}

@@ -1,0 +1,48 @@
+// The whole world of one server. It does no I/O, and one thread owns it and all that it holds.
+#pragma once
+
+#include "common/deadline.h"
+#include "server/core/content.h"
+#include "server/core/counters.h"
+#include "server/core/job.h"
+#include "server/core/saver.h"
+#include "server/store/store.h"
+
+typedef struct Session Session;
+typedef struct Player Player;
+typedef struct Match Match;
+
+enum {
+    ARCADE_MOST_MATCHES = 256, // unfinished, for one player
+    ARCADE_MOST_HASHES = 128,  // queued or running
+};
+
+typedef struct Arcade {
+    // Borrowed, and set by the creator.
+    Host host;
+    Store *store;
+    const Content *content;
+    const Language *language;
+
+    Deadlines deadlines;
+    List woken; // Sessions with something for the host to do
+    List sessions;
+    struct Registration *registrations; // of the players in memory, by id
+    Saver saver;
+    CounterNames counter_names[GAME_MOST];
+    KeySource keys;
+    int64_t last_match;
+    size_t jobs, hashes;
+    bool stopping;
+    Buffer typed, rendered; // scratch
+} Arcade;
+
+void arcade_init(Arcade *arcade);
+// Tells every session and closes it. Keep hosting until arcade_is_idle().
+void arcade_stop(Arcade *arcade);
+bool arcade_is_idle(const Arcade *arcade);
+void arcade_fini(Arcade *arcade);
+
+// `job->done` must call arcade_job_done().
+void arcade_submit(Arcade *arcade, Lane lane, Job *job);
+void arcade_job_done(Arcade *arcade, Lane lane);

@@ -1,0 +1,87 @@
+#include "server/core/command.h"
+
+#include "common/unicode.h"
+#include "server/core/player.h"
+
+const Message refusal_unknown_op = {REFUSAL("unknown_op", "error.unknown_op")};
+const Message refusal_unknown_game = {REFUSAL("unknown_game", "error.unknown_game")};
+const Message refusal_guest = {REFUSAL("login_required", "error.login_required")};
+
+// The busiest come first; the rest are in the order in which `help` lists them.
+const Command *const commands[] = {&command_move,
+                                   &command_new,
+                                   &command_play,
+                                   &command_look,
+                                   &command_lobby,
+                                   &command_resign,
+                                   &command_stats,
+                                   &command_help,
+                                   &command_quit,
+                                   &command_register,
+                                   &command_login,
+                                   &command_logout,
+                                   &command_lang,
+                                   &command_color,
+                                   &command_charset,
+                                   &command_ping,
+                                   NULL};
+
+const Command *command_find(const char *name)
+{
+    for (const Command *const *command = commands; *command; command++)
+        if (*(*command)->request.name == *name && strcmp((*command)->request.name, name) == 0)
+            return *command;
+    return NULL;
+}
+
+bool command_check(const Session *session, const Command *command, const void *request,
+                   Refusal *refusal)
+{
+    if (command->needs_account && !session->player->registration)
+        return refusal_set(refusal, &refusal_guest, "");
+    return !command->check || command->check(session, request, refusal);
+}
+
+void command_execute(Session *session, const Command *command, const void *request)
+{
+    Refusal refusal;
+    if (!command_check(session, command, request, &refusal))
+        session_refuse(session, &refusal);
+    else
+        command->run(session, request);
+}
+
+int command_find_game(Session *session, const char *name)
+{
+    int game = game_find(name);
+    if (game < 0)
+        session_refuse_as(session, &refusal_unknown_game, name);
+    return game;
+}
+
+typedef struct {
+    const char *word, *nearest;
+    size_t distance;
+} Search;
+
+static void consider(Search *search, const char *name)
+{
+    bool is_start = strncmp(name, search->word, strlen(search->word)) == 0;
+    size_t distance = is_start ? 1 : unicode_distance(search->word, name);
+    if (distance < search->distance) {
+        search->distance = distance;
+        search->nearest = name;
+    }
+}
+
+const char *command_nearest(const char *word)
+{
+    size_t length = strlen(word);
+    Search search = {.word = word, .distance = length < 3 ? 0 : length < 6 ? 2 : 3};
+    for (size_t i = 0; i < game_count; i++)
+        consider(&search, games[i]->name);
+    for (const Command *const *command = commands; *command; command++)
+        if ((*command)->topic != TOPIC_NONE)
+            consider(&search, (*command)->request.name);
+    return search.nearest;
+}

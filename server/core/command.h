@@ -1,0 +1,63 @@
+// The one table of commands, which text and JSON both use.
+#pragma once
+
+#include "protocol/bind.h"
+#include "server/core/session.h"
+
+// Where `help` lists a command.
+typedef enum { TOPIC_NONE, TOPIC_PLAY, TOPIC_ACCOUNT, TOPIC_SCREEN } Topic;
+
+typedef struct {
+    Message request; // its name is the command's
+    Topic topic;
+    bool json_only, text_only, needs_account;
+    // Optional. What can be refused before a person is asked for a password.
+    bool (*check)(const Session *session, const void *request, Refusal *refusal);
+    // Replies, refuses, or starts a Task. The request's strings last for this call only.
+    void (*run)(Session *session, const void *request);
+    const Message *const *sends; // its replies, pushes and refusals
+} Command;
+
+// Room for any command's request.
+typedef union {
+    max_align_t alignment;
+    char bytes[96];
+} Request;
+
+#define REQUEST(name, Type, ...)               \
+    {                                          \
+        MESSAGE(name, NULL, Type, __VA_ARGS__) \
+    }
+#define EMPTY_REQUEST(name)       \
+    {                             \
+        EMPTY_MESSAGE(name, NULL) \
+    }
+
+typedef struct {
+    const char *game;
+    Arguments options;
+    const char *seed;
+} NewRequest;
+
+typedef struct {
+    const char *move, *match;
+    int32_t turn;
+} MoveRequest;
+
+enum { ANY_TURN = -1 };
+
+extern const Command *const commands[]; // ends with NULL
+extern const Command command_new, command_play, command_move, command_resign, command_look,
+    command_lobby, command_stats, command_register, command_login, command_logout, command_help,
+    command_lang, command_color, command_charset, command_ping, command_quit;
+extern const Message refusal_unknown_op, refusal_unknown_game, refusal_guest;
+
+const Command *command_find(const char *name);
+// Whether the session may run it, as far as can be told without a password.
+bool command_check(const Session *session, const Command *command, const void *request,
+                   Refusal *refusal);
+void command_execute(Session *session, const Command *command, const void *request);
+// A game's place in the registry; on -1 the request has been refused.
+int command_find_game(Session *session, const char *name);
+// The typed command or game that `word` is most likely a slip for, or NULL.
+const char *command_nearest(const char *word);

@@ -1,0 +1,128 @@
+#include "server/core/content.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sodium.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "protocol/json_write.h"
+#include "server/core/command.h"
+#include "server/core/data_table.h"
+
+static char *choose_path(const char *shipped, const char *overrides, const char *name)
+{
+    char *path = overrides ? memory_format("%s/%s", overrides, name) : NULL;
+    if (path && (access(path, F_OK) == 0 || errno != ENOENT))
+        return path;
+    free(path);
+    return memory_format("%s/%s", shipped, name);
+}
+
+static void summarize(GameData *data, const Game *game, Report *report)
+{
+    Buffer json = {0};
+    for (size_t i = 0; i < GAME_MOST_FILES && game->files[i].name; i++) {
+        const DataTable *table = &data->tables[i];
+        const Message *row = game->files[i].row;
+        size_t start = json.length;
+        for (size_t r = 0; r < table->count; r++)
+            json_write_object(&json, row, (const char *)table->rows + r * row->size,
+                              JSON_FOR_STORE);
+        if (game->files[i].settings)
+            report_note(report, table->path, 0, "%.*s", (int)(json.length - start),
+                        buffer_string(&json) + start);
+        else
+            report_note(report, table->path, 0, "%zu rows", table->count);
+    }
+    uint8_t hash[crypto_hash_sha256_BYTES];
+    crypto_hash_sha256(hash, (const uint8_t *)buffer_string(&json), json.length);
+    sodium_bin2hex(data->fingerprint, sizeof data->fingerprint, hash, sizeof data->fingerprint / 2);
+    report_note(report, game->name, 0, "rules version %d, data fingerprint %s", game->rules_version,
+                data->fingerprint);
+    buffer_fini(&json);
+}
+
+static void load_game(GameData *data, const Game *game, const char *shipped, const char *overrides,
+                      Report *report)
+{
+    bool sound = true;
+    for (size_t i = 0; i < GAME_MOST_FILES && game->files[i].name; i++) {
+        data->tables[i].path = choose_path(shipped, overrides, game->files[i].name);
+        sound &= data_table_read(&data->tables[i], &game->files[i], report);
+    }
+    if (sound && game->prepare)
+        game->prepare(data->tables, report);
+    if (sound)
+        summarize(data, game, report);
+}
+
+static void add_messages(Buffer *all, const Message *const *messages)
+{
+    for (; messages && *messages; messages++)
+        *BUFFER_PUSH(all, const Message *) = *messages;
+}
+
+static Buffer list_messages(void)
+{
+    Buffer all = {0};
+    add_messages(&all, refusal_kinds);
+    add_messages(&all, session_messages);
+    add_messages(&all, MESSAGES(&event_started, &event_over));
+    for (const Command *const *command = commands; *command; command++)
+        add_messages(&all, (*command)->sends);
+    for (size_t i = 0; i < game_count; i++) {
+        add_messages(&all, MESSAGES(games[i]->view, games[i]->stats));
+        add_messages(&all, games[i]->events);
+        add_messages(&all, games[i]->refusals);
+    }
+    return all;
+}
+
+// A table in the wrong place would otherwise be passed over in silence.
+static void check_overrides(const char *folder, Report *report)
+{
+    DIR *listing = opendir(folder);
+    if (!listing) {
+        report_fault(report, folder, 0, "%s", strerror(errno));
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        for (size_t i = 0; i < game_count; i++) {
+            for (size_t f = 0; f < GAME_MOST_FILES && games[i]->files[f].name; f++) {
+                const char *name = games[i]->files[f].name;
+                if (strcasecmp(entry->d_name, strrchr(name, '/') + 1) == 0)
+                    report_fault(report, folder, 0, "%s belongs at %s", entry->d_name, name);
+            }
+        }
+        if (strcasecmp(entry->d_name, "en.csv") == 0 || strcasecmp(entry->d_name, "ko.csv") == 0)
+            report_fault(report, folder, 0, "%s belongs in the folder text", entry->d_name);
+    }
+    closedir(listing);
+}
+
+Content *content_load(const char *shipped, const char *overrides, Report *report)
+{
+    Content *content = memory_zeroed(sizeof *content);
+    if (overrides)
+        check_overrides(overrides, report);
+    for (size_t i = 0; i < game_count; i++)
+        load_game(&content->games[i], games[i], shipped, overrides, report);
+    Buffer messages = list_messages();
+    texts_load(&content->texts, NAMES(shipped, overrides), BUFFER_SPAN(&messages, const Message *),
+               report);
+    buffer_fini(&messages);
+    if (!report->fault_count)
+        return content;
+    content_destroy(content);
+    return NULL;
+}
+
+void content_destroy(Content *content)
+{
+    for (size_t i = 0; i < game_count; i++)
+        for (size_t f = 0; f < GAME_MOST_FILES; f++)
+            data_table_fini(&content->games[i].tables[f]);
+    texts_fini(&content->texts);
+    free(content);
+}

@@ -1,0 +1,133 @@
+#include "server/core/data_table.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "common/sheet.h"
+#include "protocol/bind.h"
+
+typedef struct {
+    const DataFile *file;
+    const char *path;
+    Report *report;
+    Buffer rows;
+    uint64_t given; // of a settings file
+} Reading;
+
+// Undoes a spreadsheet's formatting: "50 %", "12.0" and "12,00". "1.000" stays, and is refused.
+static void tidy_number(char *cell)
+{
+    size_t length = strlen(cell);
+    while (length > 0 && strchr("% ", cell[length - 1]))
+        length--;
+    cell[length] = '\0';
+    char *mark = strpbrk(cell, ".,");
+    size_t zeros = mark ? strspn(mark + 1, "0") : 0;
+    if (zeros && zeros != 3 && !mark[1 + zeros])
+        *mark = '\0';
+}
+
+static void describe(const Field *field, Buffer *out)
+{
+    if (field->type == FIELD_INT) {
+        buffer_printf(out, "a whole number from %" PRId64 " to %" PRId64, field->min, field->max);
+    } else if (field->type == FIELD_ENUM) {
+        buffer_append_string(out, "one of ");
+        bind_choices(field, ", ", out);
+    } else {
+        buffer_printf(out, "%" PRId64 " to %" PRId64 " of the characters %s", field->min,
+                      field->max, field->alphabet);
+    }
+}
+
+static bool bind_cell(Reading *reading, int line, const Field *field, void *row, const char *cell)
+{
+    char *tidy = memory_string(cell);
+    for (char *at = tidy; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    if (field->type == FIELD_INT)
+        tidy_number(tidy);
+    bool sound = bind_word(field, row, tidy, &(Refusal){0});
+    free(tidy);
+    if (!sound) {
+        Buffer wanted = {0};
+        describe(field, &wanted);
+        report_fault(reading->report, reading->path, line, "%s is \"%.60s\", but must be %s",
+                     field->name, cell, buffer_string(&wanted));
+        buffer_fini(&wanted);
+    }
+    return sound;
+}
+
+static void on_row(void *context, int line, char **cells)
+{
+    Reading *reading = context;
+    const Message *message = reading->file->row;
+    bool blank = true, sound = true;
+    FIELD_EACH (message, field)
+        blank &= !*cells[field - message->fields];
+    if (blank) // only a note in some other column
+        return;
+    void *row = buffer_push(&reading->rows, message->size);
+    FIELD_EACH (message, field)
+        sound &= bind_cell(reading, line, field, row, *cells++);
+    const char *cause = sound && reading->file->check ? reading->file->check(row) : NULL;
+    if (cause)
+        report_fault(reading->report, reading->path, line, "%s", cause);
+}
+
+static void on_setting(void *context, int line, char **cells)
+{
+    Reading *reading = context;
+    const Message *message = reading->file->row;
+    const Field *field = message->fields;
+    while (field->name && !sheet_cell_is(cells[0], field->name))
+        field++;
+    if (!*cells[0] && !*cells[1])
+        return;
+    if (!field->name)
+        report_fault(reading->report, reading->path, line, "unknown name \"%.60s\"", cells[0]);
+    else if (!bind_mark_given(message, field, &reading->given, &(Refusal){0}))
+        report_fault(reading->report, reading->path, line, "%s is given twice", field->name);
+    else
+        bind_cell(reading, line, field, reading->rows.data, cells[1]);
+}
+
+static void read_settings(Reading *reading)
+{
+    const Message *message = reading->file->row;
+    buffer_push(&reading->rows, message->size);
+    if (!sheet_read(reading->path, NAMES("name", "value"), on_setting, reading, reading->report))
+        return;
+    FIELD_EACH (message, field)
+        if (!(reading->given >> (field - message->fields) & 1))
+            report_fault(reading->report, reading->path, 0, "there is no row for %s", field->name);
+}
+
+static void read_rows(Reading *reading)
+{
+    const char *columns[SHEET_MOST_COLUMNS + 1] = {0};
+    const Message *message = reading->file->row;
+    FIELD_EACH (message, field)
+        columns[field - message->fields] = field->name;
+    if (sheet_read(reading->path, columns, on_row, reading, reading->report) &&
+        !reading->rows.length)
+        report_fault(reading->report, reading->path, 0, "no rows below the header");
+}
+
+bool data_table_read(DataTable *table, const DataFile *file, Report *report)
+{
+    size_t faults = report->fault_count;
+    Reading reading = {.file = file, .path = table->path, .report = report};
+    (file->settings ? read_settings : read_rows)(&reading);
+    table->rows = reading.rows.data;
+    table->count = reading.rows.length / file->row->size;
+    return report->fault_count == faults;
+}
+
+void data_table_fini(DataTable *table)
+{
+    free(table->path);
+    free(table->rows);
+}

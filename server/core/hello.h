@@ -1,0 +1,6 @@
+#pragma once
+
+#include "server/core/session.h"
+
+// The first line of a JSON connection.
+void hello_send(Session *session);

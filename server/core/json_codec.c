@@ -1,0 +1,133 @@
+// One JSON object a line.
+#include <stdlib.h>
+
+#include "protocol/json_read.h"
+#include "protocol/json_write.h"
+#include "protocol/render.h"
+#include "server/core/command.h"
+#include "server/core/hello.h"
+
+static void open_reply(Session *session)
+{
+    Buffer *out = &session->output;
+    if (!session->has_id) {
+        buffer_append_char(out, '{');
+        return;
+    }
+    buffer_append_string(out, "{\"id\":");
+    if (session->id_string) {
+        json_write_string(out, session->id_string);
+        free(session->id_string);
+        session->id_string = NULL;
+    } else {
+        buffer_append_int(out, session->id_number);
+    }
+    buffer_append_char(out, ',');
+    session->has_id = false;
+}
+
+static void reply(Session *session, Value value)
+{
+    open_reply(session);
+    buffer_append_string(&session->output, "\"ok\":true");
+    json_write_fields(&session->output, value.message, value.object, JSON_FOR_WIRE);
+    buffer_append_string(&session->output, "}\n");
+}
+
+static void refuse(Session *session, const Refusal *refusal)
+{
+    Buffer *out = &session->output, *sentence = &session->arcade->rendered;
+    sentence->length = 0;
+    render_text(sentence, session->language, false, (Value){refusal->kind, refusal});
+    open_reply(session);
+    buffer_append_string(out, "\"ok\":false,\"error\":{\"code\":");
+    json_write_string(out, refusal->kind->name);
+    buffer_append_string(out, ",\"message\":");
+    json_write_string(out, buffer_string(sentence));
+    json_write_fields(out, refusal->kind, refusal, JSON_FOR_WIRE);
+    buffer_append_string(out, "}}\n");
+}
+
+static void push(Session *session, Value value)
+{
+    json_write_event(&session->output, value.message, value.object, JSON_FOR_WIRE);
+    buffer_append_char(&session->output, '\n');
+}
+
+static void greet(Session *session)
+{
+    session->framer.raw = true;
+    hello_send(session);
+}
+
+static bool keep_id(Session *session, const cJSON *id, Refusal *refusal)
+{
+    if (!id || cJSON_IsNull(id))
+        return true;
+    if (cJSON_IsString(id))
+        session->id_string = memory_string(id->valuestring);
+    else if (cJSON_IsNumber(id) && id->valuedouble == id->valueint && id->valueint > INT32_MIN)
+        session->id_number = id->valueint;
+    else
+        return refusal_set_field(refusal, &refusal_bad_id, "id");
+    return session->has_id = true;
+}
+
+// Takes the id and finds the command.
+static bool open_envelope(Session *session, const cJSON *json, const Command **command,
+                          Refusal *refusal)
+{
+    const cJSON *id = NULL, *op = NULL, *member;
+    const char *repeated = NULL;
+    cJSON_ArrayForEach (member, json) {
+        const char *key = member->string;
+        const cJSON **slot = strcmp(key, "id") == 0 ? &id : strcmp(key, "op") == 0 ? &op : NULL;
+        if (slot && *slot)
+            repeated = key;
+        else if (slot)
+            *slot = member;
+    }
+    if (!keep_id(session, id, refusal))
+        return false;
+    if (repeated)
+        return refusal_set_field(refusal, &refusal_repeated_field, repeated);
+    if (!op || !op->valuestring)
+        return refusal_set_field(refusal, op ? &refusal_not_a_string : &refusal_missing_field,
+                                 "op");
+    *command = command_find(op->valuestring);
+    return (*command && !(*command)->text_only) ||
+           refusal_set(refusal, &refusal_unknown_op, op->valuestring);
+}
+
+static bool is_blank(const Frame *frame)
+{
+    for (size_t i = 0; i < frame->length; i++)
+        if (frame->bytes[i] != ' ' && frame->bytes[i] != '\t' && frame->bytes[i] != '\r')
+            return false;
+    return true;
+}
+
+static bool run_line(Session *session, const Frame *frame, Refusal *refusal)
+{
+    static const char *const envelope[] = {"id", "op", NULL};
+    const cJSON *json = frame->edited ? NULL : json_read(frame->bytes, frame->length);
+    if (!json || !cJSON_IsObject(json))
+        return refusal_set(refusal, json ? &refusal_not_an_object : &refusal_bad_json, "");
+    const Command *command = NULL;
+    Request request;
+    if (!open_envelope(session, json, &command, refusal) || !command ||
+        !bind_json(&command->request, &request, json, envelope, refusal))
+        return false;
+    command_execute(session, command, &request);
+    return true;
+}
+
+static void read_frame(Session *session, const Frame *frame)
+{
+    Refusal refusal;
+    if (!is_blank(frame) && !run_line(session, frame, &refusal))
+        session_refuse(session, &refusal);
+}
+
+const Codec json_codec = {
+    .greet = greet, .read = read_frame, .reply = reply, .refuse = refuse, .push = push};

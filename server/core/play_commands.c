@@ -1,0 +1,203 @@
+// Starting, playing and leaving matches.
+#include "server/core/command.h"
+#include "server/core/match.h"
+#include "server/core/player.h"
+
+enum { LONGEST_SEED = 128 };
+
+typedef struct {
+    const char *match;
+} MatchRequest;
+
+typedef struct {
+    Events events;
+    Value view;
+    const char *game;
+    bool over, invite;
+} Moved;
+
+typedef struct {
+    Value view;
+    Events history;
+} Looked;
+
+static const Message moved = {MESSAGE("moved", "reply.moved", Moved,
+                                      FIELD(Moved, events, AS_EVENTS), FIELD(Moved, view, AS_VALUE),
+                                      FIELD(Moved, game, AS_STRING, .screen_only = true),
+                                      FIELD(Moved, over, AS_BOOL, .screen_only = true),
+                                      FIELD(Moved, invite, AS_BOOL, .screen_only = true))};
+
+static const Message looked = {MESSAGE("looked", "reply.looked", Looked,
+                                       FIELD(Looked, view, AS_VALUE),
+                                       FIELD(Looked, history, AS_EVENTS))};
+
+static const Message no_match = {REFUSAL("no_match", "error.no_match")};
+static const Message game_over = {REFUSAL("game_over", "error.game_over")};
+static const Message stale_turn = {REFUSAL("stale_turn", "error.stale_turn")};
+static const Message too_many_matches = {REFUSAL("too_many_matches", "error.too_many_matches")};
+static const Message unfinished = {REFUSAL("unfinished_match", "error.unfinished_match")};
+
+// Replies with the events from `offset` on.
+static void show(Session *session, Match *match, size_t offset)
+{
+    GameScratch view;
+    bool over = match->status != STATUS_PLAYING;
+    session->match = match;
+    session_reply(session, &moved,
+                  &(Moved){
+                      .events = events_since(&match->events, offset),
+                      .view = match_view(match, &view),
+                      .game = games[match->game]->name,
+                      .over = over,
+                      .invite = over && !match->practice && !session->player->registration,
+                  });
+}
+
+static void start_match(Session *session, int game, const NewRequest *request)
+{
+    Arcade *arcade = session->arcade;
+    GameScratch options;
+    Refusal refusal;
+    if (!bind_arguments(games[game]->options, &options, request->options, &refusal)) {
+        session_refuse(session, &refusal);
+        return;
+    }
+    if (session->player->matches.count >= ARCADE_MOST_MATCHES) {
+        session_refuse(session, &(Refusal){.kind = &too_many_matches, .max = ARCADE_MOST_MATCHES});
+        return;
+    }
+    Match *match = match_create(&(MatchPlan){
+        .id = ++arcade->last_match,
+        .game = game,
+        .data = arcade->content->games[game].tables,
+        .options = &options,
+        .key =
+            request->seed ? random_key_from_seed(request->seed) : random_fresh_key(&arcade->keys),
+        .practice = request->seed != NULL,
+    });
+    player_add_match(session->player, match);
+    show(session, match, 0);
+}
+
+static void run_new(Session *session, const void *object)
+{
+    const NewRequest *request = object;
+    int game = command_find_game(session, request->game);
+    if (game >= 0)
+        start_match(session, game, request);
+}
+
+static void run_play(Session *session, const void *object)
+{
+    const NewRequest *request = object;
+    int game = command_find_game(session, request->game);
+    if (game < 0)
+        return;
+    Match *match = player_latest_match(session->player, game);
+    if (!match)
+        start_match(session, game, request);
+    else if (request->seed || request->options.json || request->options.words)
+        session_refuse_as(session, &unfinished, games[game]->name);
+    else
+        show(session, match, match->events.length);
+}
+
+// On NULL the request has been refused.
+static Match *find_match(Session *session, const char *name)
+{
+    Match *match = name ? player_find_match(session->player, match_id_of(name)) : session->match;
+    if (match)
+        session->match = match;
+    else
+        session_refuse_as(session, &no_match, name ? name : "");
+    return match;
+}
+
+static Match *find_live_match(Session *session, const char *name)
+{
+    Match *match = find_match(session, name);
+    if (!match || match->status == STATUS_PLAYING)
+        return match;
+    session_refuse_as(session, &game_over, "");
+    return NULL;
+}
+
+static void run_move(Session *session, const void *object)
+{
+    const MoveRequest *request = object;
+    Match *match = find_live_match(session, request->match);
+    if (!match)
+        return;
+    size_t offset = match->events.length;
+    Refusal refusal;
+    if (request->turn != ANY_TURN && request->turn != match->turn) {
+        session_refuse_as(session, &stale_turn, "");
+    } else if (!match_move(match, request->move, &refusal)) {
+        session_refuse(session, &refusal);
+    } else {
+        player_played(session->player, match, offset);
+        show(session, match, offset);
+    }
+}
+
+static void run_resign(Session *session, const void *request)
+{
+    Match *match = find_live_match(session, ((const MatchRequest *)request)->match);
+    if (!match)
+        return;
+    size_t offset = match->events.length;
+    match_resign(match);
+    player_played(session->player, match, offset);
+    show(session, match, offset);
+}
+
+static void run_look(Session *session, const void *request)
+{
+    const Match *match = find_match(session, ((const MatchRequest *)request)->match);
+    GameScratch view;
+    if (match)
+        session_reply(session, &looked,
+                      &(Looked){match_view(match, &view), events_since(&match->events, 0)});
+}
+
+#define NEW_FIELDS                                                                \
+    FIELD(NewRequest, game, AS_STRING), FIELD(NewRequest, options, AS_ARGUMENTS), \
+        FIELD(NewRequest, seed, AS_STRING, .optional = true, .max = LONGEST_SEED)
+#define MATCH_FIELD(Type) FIELD(Type, match, AS_STRING, .optional = true)
+
+const Command command_new = {
+    .request = REQUEST("new", NewRequest, NEW_FIELDS),
+    .json_only = true,
+    .run = run_new,
+    .sends = MESSAGES(&moved, &too_many_matches),
+};
+
+const Command command_play = {
+    .request = REQUEST("play", NewRequest, NEW_FIELDS),
+    .topic = TOPIC_PLAY,
+    .run = run_play,
+    .sends = MESSAGES(&moved, &too_many_matches, &unfinished),
+};
+
+const Command command_move = {
+    .request = REQUEST(
+        "move", MoveRequest, FIELD(MoveRequest, move, AS_STRING), MATCH_FIELD(MoveRequest),
+        FIELD(MoveRequest, turn, AS_INT_IN(0, INT32_MAX), .optional = true, .initial = ANY_TURN)),
+    .json_only = true,
+    .run = run_move,
+    .sends = MESSAGES(&moved, &no_match, &game_over, &stale_turn),
+};
+
+const Command command_resign = {
+    .request = REQUEST("resign", MatchRequest, MATCH_FIELD(MatchRequest)),
+    .topic = TOPIC_PLAY,
+    .run = run_resign,
+    .sends = MESSAGES(&moved, &no_match, &game_over),
+};
+
+const Command command_look = {
+    .request = REQUEST("look", MatchRequest, MATCH_FIELD(MatchRequest)),
+    .topic = TOPIC_PLAY,
+    .run = run_look,
+    .sends = MESSAGES(&looked, &no_match),
+};

@@ -1,0 +1,45 @@
+// Somebody who plays: counters and matches. A guest ends with its session. A registered player
+// stays in memory until it has no session and the store has all that it did.
+#pragma once
+
+#include <uthash.h>
+
+#include "server/core/arcade.h"
+
+typedef struct Registration {
+    int64_t id;
+    char *name;
+    Counters saved; // as of the last batch made
+    Link dirty;
+    int64_t last_batch; // that holds something of this player's
+    UT_hash_handle hh;
+    Player *player;
+} Registration;
+
+struct Player {
+    Arcade *arcade;
+    Session *session;
+    Registration *registration; // NULL for a guest
+    Counters counters;
+    List matches;  // unfinished, oldest first
+    List finished; // the last few, so that a late move is told that the game is over
+};
+
+Player *player_create(Arcade *arcade);
+void player_destroy(Player *player);
+// Destroys the player unless a session or the saver still needs it.
+void player_release(Player *player);
+
+void player_register(Player *player, const Account *account);
+// A registered player, if it is in memory.
+Player *player_find(const Arcade *arcade, int64_t id);
+// Empty for a guest.
+const char *player_name(const Player *player);
+
+// Takes the match, which has just been created.
+void player_add_match(Player *player, Match *match);
+// Counts the events that the match has added from `offset` on.
+void player_played(Player *player, Match *match, size_t offset);
+Match *player_find_match(const Player *player, int64_t id);
+// The unfinished match of that game that was started last.
+Match *player_latest_match(const Player *player, int game);

@@ -1,0 +1,198 @@
+#include "server/core/session.h"
+
+#include "server/core/command.h"
+#include "server/core/match.h"
+#include "server/core/player.h"
+#include "server/core/question.h"
+#include "server/core/task.h"
+#include "server/core/text_codec.h"
+
+const Message push_shutdown = {EMPTY_MESSAGE("shutdown", "push.shutdown")};
+const Message push_replaced = {EMPTY_MESSAGE("replaced", "push.replaced")};
+const Message push_full = {EMPTY_MESSAGE("full", "push.full")};
+
+const Message *const session_messages[] = {
+    &push_shutdown,        &push_replaced,     &push_full,          &refusal_unknown_op,
+    &refusal_unknown_game, &refusal_guest,     &refusal_busy,       &refusal_store_failed,
+    &text_banner,          &text_prompt,       &text_suggestion,    &text_unknown_command,
+    &question_prompt,      &question_mismatch, &question_cancelled, NULL};
+
+void session_init(Session *session, Arcade *arcade, Audience audience)
+{
+    *session = (Session){
+        .arcade = arcade,
+        .codec = audience == AUDIENCE_JSON ? &json_codec : &text_codec,
+        .language = arcade->language,
+        .audience = audience,
+        .color = audience == AUDIENCE_PERSON,
+    };
+    list_append(&arcade->sessions, &session->link);
+    session_become(session, player_create(arcade));
+}
+
+void session_greet(Session *session)
+{
+    session->codec->greet(session);
+    session_prompt(session);
+}
+
+void session_leave(Session *session)
+{
+    if (session->task)
+        task_orphan(session->task);
+    session_become(session, NULL);
+}
+
+void session_fini(Session *session)
+{
+    session_leave(session);
+    question_drop(session);
+    list_remove(&session->arcade->sessions, &session->link);
+    list_exclude(&session->arcade->woken, &session->woken);
+    framer_fini(&session->framer);
+    buffer_fini(&session->output);
+    free(session->id_string);
+}
+
+void session_become(Session *session, Player *player)
+{
+    Player *former = session->player;
+    if (former == player)
+        return;
+    Session *older = player ? player->session : NULL;
+    if (older) {
+        session_dismiss(older, &push_replaced);
+        older->player = NULL;
+        older->match = NULL;
+    }
+    session->player = player;
+    session->match = NULL;
+    if (player)
+        player->session = session;
+    if (former) {
+        former->session = NULL;
+        player_release(former);
+    }
+}
+
+bool session_accepts_input(const Session *session)
+{
+    return !session->task && !session->closing && session->output.length < SESSION_OUTPUT_PAUSE;
+}
+
+static void take_frame(Session *session, const Frame *frame)
+{
+    session->refused = false;
+    if (frame->type == FRAME_LINE)
+        session->prompted = false; // the user's Enter has ended the prompt's line
+    if (frame->type == FRAME_END)
+        command_quit.run(session, NULL);
+    else if (frame->type == FRAME_TOO_LONG)
+        session_refuse(session,
+                       &(Refusal){.kind = &refusal_line_too_long, .max = FRAMER_LONGEST_LINE});
+    else
+        session->codec->read(session, frame);
+    session_prompt(session);
+}
+
+size_t session_feed(Session *session, const char *bytes, size_t length)
+{
+    const char *at = bytes, *end = bytes + length;
+    for (int lines = 0; at < end && lines < SESSION_LINES_A_TURN && session_accepts_input(session);
+         lines++) {
+        Frame frame = framer_next(&session->framer, &at, end, &session->output);
+        if (frame.type != FRAME_NONE)
+            take_frame(session, &frame);
+    }
+    framer_rest(&session->framer);
+    return (size_t)(at - bytes);
+}
+
+void session_end_input(Session *session)
+{
+    Frame frame = framer_finish(&session->framer);
+    if (frame.type == FRAME_NONE && session->audience == AUDIENCE_PERSON)
+        frame.type = FRAME_END;
+    if (frame.type == FRAME_NONE)
+        session_close(session);
+    else
+        take_frame(session, &frame);
+}
+
+size_t session_sendable(const Session *session)
+{
+    return session->output.length;
+}
+
+void session_sent(Session *session, size_t length)
+{
+    buffer_splice(&session->output, 0, length, NULL, 0);
+}
+
+void session_reply(Session *session, const Message *message, const void *object)
+{
+    session->codec->reply(session, (Value){message, object});
+}
+
+void session_refuse(Session *session, const Refusal *refusal)
+{
+    session->refused = true;
+    session->codec->refuse(session, refusal);
+}
+
+void session_refuse_as(Session *session, const Message *kind, const char *subject)
+{
+    Refusal refusal;
+    refusal_set(&refusal, kind, subject);
+    session_refuse(session, &refusal);
+}
+
+void session_push(Session *session, const Message *message, const void *object)
+{
+    if (session->closing)
+        return;
+    if (session->output.length > SESSION_OUTPUT_MOST)
+        session_close(session);
+    else
+        session->codec->push(session, (Value){message, object});
+    session_wake(session);
+}
+
+void session_wake(Session *session)
+{
+    list_include(&session->arcade->woken, &session->woken);
+}
+
+void session_prompt(Session *session)
+{
+    if (session->codec->prompt && !session->task && !session->closing)
+        session->codec->prompt(session);
+}
+
+void session_redraw(Session *session)
+{
+    if (session->codec->redraw)
+        session->codec->redraw(session);
+}
+
+void session_close(Session *session)
+{
+    session->closing = true;
+    question_drop(session);
+    if (session->task)
+        task_orphan(session->task);
+    session_wake(session);
+}
+
+void session_dismiss(Session *session, const Message *message)
+{
+    if (session->closing)
+        return;
+    session_close(session);
+    session->codec->push(session, (Value){message, NULL});
+}
+
+Match *session_live_match(const Session *session)
+{
+    return session->match && session->match->status == STATUS_PLAYING ? session->match : NULL;
+}

@@ -1,0 +1,100 @@
+// Commands about the connection itself.
+#include "server/core/command.h"
+
+typedef struct {
+    const char *lang;
+} LangRequest;
+
+typedef struct {
+    bool color;
+} ColorRequest;
+
+typedef struct {
+    Charset charset;
+} CharsetRequest;
+
+static const Message pong = {EMPTY_MESSAGE("pong", "reply.pong")};
+static const Message bye = {EMPTY_MESSAGE("bye", "reply.bye")};
+static const Message lang_set = {EMPTY_MESSAGE("lang", "reply.lang")};
+static const Message charset_set = {EMPTY_MESSAGE("charset", "reply.charset")};
+static const Message color_set = {
+    MESSAGE("color", "reply.color", ColorRequest, FIELD(ColorRequest, color, AS_BOOL))};
+
+static void run_ping(Session *session, const void *request)
+{
+    (void)request;
+    session_reply(session, &pong, NULL);
+}
+
+static void run_quit(Session *session, const void *request)
+{
+    (void)request;
+    session_reply(session, &bye, NULL);
+    session_close(session);
+}
+
+static void run_lang(Session *session, const void *request)
+{
+    const Texts *texts = &session->arcade->content->texts;
+    const Language *language = texts_language(texts, ((const LangRequest *)request)->lang);
+    if (language) {
+        session->language = language;
+        session_reply(session, &lang_set, NULL);
+        session_redraw(session);
+        return;
+    }
+    Buffer codes = {0};
+    texts_list_languages(texts, &codes);
+    Refusal refusal;
+    refusal_set(&refusal, &refusal_not_a_choice, buffer_string(&codes));
+    SET_STRING(refusal.field, "lang");
+    session_refuse(session, &refusal);
+    buffer_fini(&codes);
+}
+
+static void run_color(Session *session, const void *request)
+{
+    session->color = ((const ColorRequest *)request)->color;
+    session_reply(session, &color_set, request);
+}
+
+static void run_charset(Session *session, const void *request)
+{
+    session->framer.charset = ((const CharsetRequest *)request)->charset;
+    session_reply(session, &charset_set, NULL);
+    session_redraw(session);
+}
+
+const Command command_ping = {
+    .request = EMPTY_REQUEST("ping"), .run = run_ping, .sends = MESSAGES(&pong)};
+
+const Command command_quit = {
+    .request = EMPTY_REQUEST("quit"),
+    .topic = TOPIC_PLAY,
+    .run = run_quit,
+    .sends = MESSAGES(&bye),
+};
+
+const Command command_lang = {
+    .request = REQUEST("lang", LangRequest, FIELD(LangRequest, lang, AS_STRING)),
+    .topic = TOPIC_SCREEN,
+    .run = run_lang,
+    .sends = MESSAGES(&lang_set),
+};
+
+const Command command_color = {
+    .request = REQUEST("color", ColorRequest, FIELD(ColorRequest, color, AS_BOOL)),
+    .topic = TOPIC_SCREEN,
+    .text_only = true,
+    .run = run_color,
+    .sends = MESSAGES(&color_set),
+};
+
+const Command command_charset = {
+    .request =
+        REQUEST("charset", CharsetRequest, FIELD(CharsetRequest, charset, AS_ENUM(charset_names))),
+    .topic = TOPIC_SCREEN,
+    .text_only = true,
+    .run = run_charset,
+    .sends = MESSAGES(&charset_set),
+};

@@ -1,0 +1,83 @@
+#include "server/core/task.h"
+
+#include <stdlib.h>
+
+enum { BUSY_RETRY_MS = 1000 };
+
+const Message refusal_busy = {REFUSAL("rate_limited", "error.busy")};
+const Message refusal_store_failed = {REFUSAL("store_failed", "error.store_failed")};
+
+void *task_create(Session *session, size_t size, TaskFn *fini)
+{
+    Task *task = session->task = memory_zeroed(size);
+    Arcade *arcade = session->arcade;
+    *task = (Task){
+        .arcade = arcade, .session = session, .store = arcade->store, .fini = fini, .size = size};
+    return task;
+}
+
+void task_orphan(Task *task)
+{
+    task->session->task = NULL;
+    task->session = NULL;
+}
+
+static void end(Task *task)
+{
+    Session *session = task->session;
+    if (session) {
+        session->task = NULL;
+        session_prompt(session);
+        session_wake(session);
+    }
+    if (task->fini)
+        task->fini(task);
+    explicit_bzero(task, task->size);
+    free(task);
+}
+
+static void run(Job *job)
+{
+    Task *task = CONTAINER_OF(job, Task, job);
+    task->work(task);
+    if (task->status == STORE_FAILED)
+        SET_STRING(task->error, store_error(task->store));
+}
+
+static void done(Job *job)
+{
+    Task *task = CONTAINER_OF(job, Task, job);
+    arcade_job_done(task->arcade, task->lane);
+    task->pending = false;
+    if (task->status == STORE_FAILED)
+        saver_note_failure(&task->arcade->saver, task->error);
+    if (task->session && task->status == STORE_FAILED)
+        session_refuse_as(task->session, &refusal_store_failed, "");
+    else if (task->session)
+        task->then(task);
+    if (!task->pending)
+        end(task);
+}
+
+void task_refuse_busy(Task *task)
+{
+    session_refuse(task->session,
+                   &(Refusal){.kind = &refusal_busy, .retry_after_ms = BUSY_RETRY_MS});
+}
+
+void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)
+{
+    if (lane == LANE_HASH && task->arcade->hashes >= ARCADE_MOST_HASHES) {
+        task_refuse_busy(task);
+        if (!task->work) // no step has run, so nothing else would end it
+            end(task);
+        return;
+    }
+    task->job = (Job){.run = run, .done = done};
+    task->lane = lane;
+    task->work = work;
+    task->then = then;
+    task->status = STORE_OK;
+    task->pending = true;
+    arcade_submit(task->arcade, lane, &task->job);
+}

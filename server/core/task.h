@@ -1,0 +1,33 @@
+// A request that takes several steps, some of them off the loop. Its session reads nothing more
+// until it has answered, so pipelined requests stay in order.
+#pragma once
+
+#include "server/core/session.h"
+
+typedef struct Task Task;
+typedef void TaskFn(Task *task);
+
+// The first member of a handler's own struct.
+struct Task {
+    Job job;
+    Arcade *arcade;
+    Session *session; // NULL once it has gone; the steps that remain are then skipped
+    Store *store;
+    StoreStatus status; // for `work` to set; on STORE_FAILED the request is refused
+    TaskFn *work, *then, *fini;
+    Lane lane;
+    bool pending;
+    size_t size;
+    char error[128];
+};
+
+// Returns `size` zeroed bytes, which are wiped and freed after `fini` (which may be NULL) has run.
+// Follow it with task_run().
+void *task_create(Session *session, size_t size, TaskFn *fini);
+// `work` runs on the lane's thread, and `then` on the loop, where it runs another step or answers.
+// If the hash queue is full, the request is refused and ends.
+void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then);
+void task_refuse_busy(Task *task);
+void task_orphan(Task *task);
+
+extern const Message refusal_busy, refusal_store_failed;

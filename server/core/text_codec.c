@@ -1,0 +1,93 @@
+#include "server/core/text_codec.h"
+
+#include "protocol/render.h"
+#include "server/core/command.h"
+#include "server/core/match.h"
+#include "server/core/player.h"
+#include "server/core/question.h"
+
+typedef struct {
+    const char *place, *name;
+} Prompt;
+
+const Message text_banner = {EMPTY_MESSAGE("banner", "banner")};
+const Message text_prompt = {MESSAGE("prompt", "prompt", Prompt, FIELD(Prompt, place, AS_STRING),
+                                     FIELD(Prompt, name, AS_STRING))};
+
+static void write_text(Session *session, Value value, bool whole_lines)
+{
+    void (*render)(Buffer *, const Language *, bool, Value) =
+        whole_lines ? render_lines : render_text;
+    bool crlf = session->audience == AUDIENCE_PERSON;
+    if (!crlf && session->framer.charset == CHARSET_UTF8) {
+        render(&session->output, session->language, session->color, value);
+        return;
+    }
+    Buffer *text = &session->arcade->rendered;
+    text->length = 0;
+    render(text, session->language, session->color, value);
+    charset_encode(session->framer.charset, crlf, buffer_string(text), text->length,
+                   &session->output);
+}
+
+void text_leave_prompt(Session *session)
+{
+    if (session->prompted)
+        buffer_append_string(&session->output, "\r\n");
+    session->prompted = false;
+}
+
+static void reply(Session *session, Value value)
+{
+    text_leave_prompt(session);
+    write_text(session, value, true);
+}
+
+static void refuse(Session *session, const Refusal *refusal)
+{
+    reply(session, (Value){refusal->kind, refusal});
+}
+
+static void prompt(Session *session)
+{
+    bool is_person = session->audience == AUDIENCE_PERSON;
+    if (session->prompted || (!is_person && !session->question))
+        return;
+    const Match *match = session_live_match(session);
+    Prompt shown = {match ? games[match->game]->name : "lobby", player_name(session->player)};
+    write_text(session,
+               session->question ? question_value(session->question)
+                                 : (Value){&text_prompt, &shown},
+               !is_person);
+    session->prompted = is_person;
+}
+
+static void push(Session *session, Value value)
+{
+    reply(session, value);
+    if (session->audience == AUDIENCE_PERSON)
+        session_prompt(session);
+}
+
+static void redraw(Session *session)
+{
+    if (session->audience == AUDIENCE_PERSON)
+        (session_live_match(session) ? command_look : command_lobby).run(session, &(Request){0});
+}
+
+static void greet(Session *session)
+{
+    if (session->audience != AUDIENCE_PERSON)
+        return;
+    telnet_probe(&session->framer.telnet, &session->output);
+    session_reply(session, &text_banner, NULL);
+    redraw(session);
+}
+
+const Codec text_codec = {.greet = greet,
+                          .read = text_input_read,
+                          .reply = reply,
+                          .refuse = refuse,
+                          .push = push,
+                          .prompt = prompt,
+                          .redraw = redraw};

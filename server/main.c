@@ -1,0 +1,145 @@
+#include <limits.h>
+#include <sodium.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <uv.h>
+
+#include "server/options.h"
+
+enum { EXIT_USAGE = 2 };
+
+// Beside an installed binary, wherever its prefix has been moved to; otherwise in the sources.
+static char *find_shipped_data(void)
+{
+    char program[PATH_MAX];
+    size_t size = sizeof program;
+    if (uv_exepath(program, &size) == 0) {
+        *strrchr(program, '/') = '\0';
+        char *beside = memory_format("%s/%s", program, ORAKSIL_DATA_FROM_BINARY);
+        char *installed = realpath(beside, NULL);
+        free(beside);
+        if (installed)
+            return installed;
+    }
+    return memory_string(ORAKSIL_SOURCE_DATA);
+}
+
+static Content *load_content(const char *overrides, Report *report)
+{
+    char *shipped = find_shipped_data();
+    Content *content = content_load(shipped, overrides, report);
+    free(shipped);
+    return content;
+}
+
+// On NULL, one line has named the first fault.
+static Content *require_content(const Options *options)
+{
+    Report report = {0};
+    Content *content = load_content(options->data, &report);
+    if (!content) {
+        const char *faults = buffer_string(&report.faults);
+        fprintf(stderr, "oraksil: %.*s", (int)strcspn(faults, "\n"), faults);
+        if (report.fault_count > 1)
+            fprintf(stderr, " (oraksil check-data lists %zu more)", report.fault_count - 1);
+        fputs("\n", stderr);
+    }
+    report_fini(&report);
+    return content;
+}
+
+static int check_data(const Options *options)
+{
+    Report report = {0};
+    Content *content =
+        load_content(options->word_count > 1 ? options->words[1] : options->data, &report);
+    if (content) {
+        printf("%sno faults\n", buffer_string(&report.notes));
+        content_destroy(content);
+    } else {
+        fprintf(stderr, "%s%zu fault(s)\n", buffer_string(&report.faults), report.fault_count);
+    }
+    report_fini(&report);
+    return content ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static Store *require_store(const Options *options)
+{
+    char *path = options_store_path(options);
+    Buffer error = {0};
+    Store *store = path ? store_open(path, &error) : NULL;
+    if (!path)
+        fputs("oraksil: neither XDG_STATE_HOME nor HOME is set; give --store\n", stderr);
+    else if (!store)
+        fprintf(stderr, "oraksil: cannot use the store %s: %s\n", path, buffer_string(&error));
+    buffer_fini(&error);
+    free(path);
+    return store;
+}
+
+static int serve(const Options *options)
+{
+    Content *content = require_content(options);
+    if (!content)
+        return EXIT_FAILURE;
+    int status = EXIT_FAILURE;
+    Arcade arcade = {.content = content,
+                     .language = texts_language(&content->texts, options->lang)};
+    if (!arcade.language) {
+        Buffer codes = {0};
+        texts_list_languages(&content->texts, &codes);
+        fprintf(stderr, "oraksil: --lang is \"%s\", but must be one of %s\n", options->lang,
+                buffer_string(&codes));
+        buffer_fini(&codes);
+        status = EXIT_USAGE;
+    } else if ((arcade.store = require_store(options))) {
+        status = server_run(&options->server, &arcade);
+        store_close(arcade.store);
+    }
+    content_destroy(content);
+    return status;
+}
+
+static const struct {
+    const char *name, *usage;
+    int fewest, most; // arguments
+    int (*run)(const Options *options);
+} subcommands[] = {
+    {"check-data", "[DIR]", 0, 1, check_data},
+};
+
+static int run_subcommand(const Options *options)
+{
+    int count = options->word_count - 1;
+    for (size_t i = 0; i < COUNT_OF(subcommands); i++) {
+        if (strcmp(subcommands[i].name, options->words[0]) != 0)
+            continue;
+        if (count >= subcommands[i].fewest && count <= subcommands[i].most)
+            return subcommands[i].run(options);
+        fprintf(stderr, "oraksil: usage: oraksil %s %s\n", subcommands[i].name,
+                subcommands[i].usage);
+        return EXIT_USAGE;
+    }
+    fprintf(stderr, "oraksil: unknown command \"%s\"; try --help\n", options->words[0]);
+    return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    Options options;
+    if (!options_parse(&options, argc, argv))
+        return EXIT_USAGE;
+    if (options.help || options.version) {
+        if (options.help)
+            options_print_help();
+        else
+            puts("oraksil " ORAKSIL_VERSION);
+        return EXIT_SUCCESS;
+    }
+    if (sodium_init() < 0) {
+        fputs("oraksil: libsodium cannot start\n", stderr);
+        return EXIT_FAILURE;
+    }
+    return options.word_count ? run_subcommand(&options) : serve(&options);
+}

@@ -1,0 +1,95 @@
+#include "server/net/workers.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const int thread_counts[LANES] = {[LANE_STORE] = 1, [LANE_HASH] = WORKERS_MOST_THREADS};
+
+static void work(void *argument)
+{
+    enum { HASHING_NICENESS = 10 };
+    WorkQueue *queue = argument;
+    Workers *workers = queue->workers;
+    if (queue == &workers->queues[LANE_HASH]) // a rush of logins must not slow play down
+        setpriority(PRIO_PROCESS, (id_t)gettid(), HASHING_NICENESS);
+    uv_mutex_lock(&workers->mutex);
+    while (!workers->stopping) {
+        Job *job = LIST_ITEM(queue->waiting.first, Job, link);
+        if (!job) {
+            uv_cond_wait(&queue->arrived, &workers->mutex);
+            continue;
+        }
+        list_remove(&queue->waiting, &job->link);
+        uv_mutex_unlock(&workers->mutex);
+        job->run(job);
+        uv_mutex_lock(&workers->mutex);
+        list_append(&workers->finished, &job->link);
+        uv_mutex_unlock(&workers->mutex);
+        uv_async_send(&workers->wake);
+        uv_mutex_lock(&workers->mutex);
+    }
+    uv_mutex_unlock(&workers->mutex);
+}
+
+static void on_finished(uv_async_t *wake)
+{
+    Workers *workers = CONTAINER_OF(wake, Workers, wake);
+    uv_mutex_lock(&workers->mutex);
+    List finished = workers->finished;
+    workers->finished = (List){0};
+    uv_mutex_unlock(&workers->mutex);
+    LIST_EACH (&finished, Job, link, job)
+        job->done(job);
+}
+
+static void submit(void *context, Lane lane, Job *job)
+{
+    Workers *workers = context;
+    uv_mutex_lock(&workers->mutex);
+    list_append(&workers->queues[lane].waiting, &job->link);
+    uv_mutex_unlock(&workers->mutex);
+    uv_cond_signal(&workers->queues[lane].arrived);
+}
+
+static void require(int error)
+{
+    if (error) {
+        fprintf(stderr, "oraksil: cannot start its threads: %s\n", uv_strerror(error));
+        exit(EXIT_FAILURE);
+    }
+}
+
+void workers_init(Workers *workers, uv_loop_t *loop)
+{
+    *workers = (Workers){0};
+    require(uv_mutex_init(&workers->mutex));
+    require(uv_async_init(loop, &workers->wake, on_finished));
+    for (int lane = 0; lane < LANES; lane++) {
+        WorkQueue *queue = &workers->queues[lane];
+        queue->workers = workers;
+        require(uv_cond_init(&queue->arrived));
+        for (int i = 0; i < thread_counts[lane]; i++)
+            require(uv_thread_create(&queue->threads[i], work, queue));
+    }
+}
+
+Host workers_host(Workers *workers)
+{
+    return (Host){.context = workers, .submit = submit};
+}
+
+void workers_fini(Workers *workers)
+{
+    uv_mutex_lock(&workers->mutex);
+    workers->stopping = true;
+    uv_mutex_unlock(&workers->mutex);
+    for (int lane = 0; lane < LANES; lane++) {
+        uv_cond_broadcast(&workers->queues[lane].arrived);
+        for (int i = 0; i < thread_counts[lane]; i++)
+            uv_thread_join(&workers->queues[lane].threads[i]);
+        uv_cond_destroy(&workers->queues[lane].arrived);
+    }
+    uv_mutex_destroy(&workers->mutex);
+    uv_close((uv_handle_t *)&workers->wake, NULL);
+}

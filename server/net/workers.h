@@ -1,0 +1,30 @@
+// The threads that run the core's jobs. Call these on the loop thread.
+#pragma once
+
+#include <uv.h>
+
+#include "server/core/job.h"
+
+enum { WORKERS_MOST_THREADS = 2 };
+
+typedef struct Workers Workers;
+
+typedef struct {
+    Workers *workers;
+    List waiting;
+    uv_cond_t arrived;
+    uv_thread_t threads[WORKERS_MOST_THREADS];
+} WorkQueue;
+
+struct Workers {
+    uv_mutex_t mutex; // over the lists and `stopping`
+    WorkQueue queues[LANES];
+    List finished;
+    bool stopping;
+    uv_async_t wake;
+};
+
+void workers_init(Workers *workers, uv_loop_t *loop);
+Host workers_host(Workers *workers);
+// No job may be left. The loop must turn once more to close the handle.
+void workers_fini(Workers *workers);

@@ -1,0 +1,20 @@
+// Shared by the files that implement store.h.
+#pragma once
+
+#include "server/store/sql.h"
+#include "server/store/store.h"
+
+struct Store {
+    Sql *sql;
+    int64_t epoch;
+};
+
+// The schema as a list of migrations. A released step never changes: add another.
+extern const char *const schema_steps[];
+extern const int schema_step_count;
+
+// Ends the statements so far; `status` stands unless they failed.
+static inline StoreStatus store_end(Store *store, StoreStatus status)
+{
+    return sql_end(store->sql) ? status : STORE_FAILED;
+}

@@ -1,0 +1,10 @@
+store_lib = static_library(
+  'store',
+  'accounts.c',
+  'batch.c',
+  'schema.c',
+  'sqlite.c',
+  'store.c',
+  dependencies: [common, sqlite],
+)
+store = declare_dependency(link_with: store_lib, dependencies: common)

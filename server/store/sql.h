@@ -1,0 +1,42 @@
+// The little that the store asks of a database. A failure sticks: every later call does nothing
+// until sql_end() reports it, so a transaction reads as a plain list of statements.
+#pragma once
+
+#include <stdbool.h>
+
+#include "common/buffer.h"
+
+typedef struct Sql Sql;
+
+typedef struct {
+    const char *text; // borrowed; NULL for a number
+    int64_t number;   // or the text's length
+} SqlValue;
+
+#define SQL_INT(value) ((SqlValue){.number = (value)})
+#define SQL_TEXT(string) ((SqlValue){.text = (string), .number = (int64_t)strlen(string)})
+#define SQL_BYTES(start, length) \
+    ((SqlValue){.text = (start) ? (start) : "", .number = (int64_t)(length)})
+
+// Opens for one server only, and checks that the file is whole and ours. On NULL, see `error`.
+Sql *sql_open(const char *path, Buffer *error);
+void sql_close(Sql *sql);
+const char *sql_error(const Sql *sql);
+
+// Runs those of `steps` that the database has not had yet, in one transaction.
+bool sql_migrate(Sql *sql, const char *const *steps, int count);
+
+void sql_begin(Sql *sql);
+// Ends a transaction, or a run of statements outside one. On false nothing was kept.
+bool sql_end(Sql *sql);
+
+// `statement` is a literal, cached by its address, with its parameters $1, $2… first used in
+// order. Its rows can be read until the next statement runs.
+void sql_run(Sql *sql, const char *statement, const SqlValue *values, size_t count);
+#define SQL_RUN(sql, statement, ...)                         \
+    sql_run(sql, statement, (const SqlValue[]){__VA_ARGS__}, \
+            sizeof((const SqlValue[]){__VA_ARGS__}) / sizeof(SqlValue))
+
+bool sql_next_row(Sql *sql);
+int64_t sql_int(Sql *sql, int column);
+const char *sql_text(Sql *sql, int column);
