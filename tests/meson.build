@@ -1,0 +1,65 @@
+test_args = [
+  '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  '-DORAKSIL_BINARY="@0@"'.format(oraksil.full_path()),
+]
+simulation = files('balance/simulation.c', 'balance/solver.c')
+
+tools = {
+  'balance': ['balance/main.c', simulation],
+  'echo': 'bench/peers/echo.c',
+  'load': ['bench/load.c', 'bench/measure.c', 'bench/workloads.c'],
+}
+foreach name, sources : tools
+  executable(name, sources, c_args: test_args, dependencies: [core, uv], build_by_default: false)
+endforeach
+
+check = dependency('check', version: '>=0.15', required: false)
+if not check.found()
+  subdir_done()
+endif
+
+support = static_library(
+  'support',
+  'support/client.c',
+  'support/fixture.c',
+  'support/json.c',
+  'support/process.c',
+  'support/test.c',
+  c_args: test_args,
+  dependencies: [core, check, sqlite],
+  build_by_default: false,
+)
+
+suites = {
+  'unit': [
+    'unit/baseball.c',
+    'unit/common.c',
+    'unit/contract.c',
+    'unit/data.c',
+    'unit/framing.c',
+    'unit/hangman.c',
+    'unit/json.c',
+    'unit/rogue.c',
+    'unit/store.c',
+    'unit/templates.c',
+    simulation,
+  ],
+  'integration': [
+    'integration/accounts.c',
+    'integration/bad_clients.c',
+    'integration/command_line.c',
+    'integration/protocol.c',
+    'integration/text.c',
+  ],
+}
+foreach name, sources : suites
+  runner = executable(
+    name + '-tests',
+    sources,
+    c_args: test_args,
+    link_with: support,
+    dependencies: [core, check, sqlite],
+    build_by_default: false,
+  )
+  test(name, runner, depends: oraksil, timeout: 1800)
+endforeach

@@ -24,6 +24,11 @@ int32_t combat_share_of_lost(const Unit *unit, int32_t percent)
     return (unit->stats[STAT_MAX_HP] - unit->hp) * percent / 100;
 }
 
+int32_t combat_heal_cost(const RogueNumbers *numbers, const Unit *unit)
+{
+    return unit->hp * numbers->heal_failure / 100;
+}
+
 Odds combat_odds(const RogueNumbers *numbers, const Unit *actor, Action action, const Unit *target)
 {
     Odds odds = {.action = action, .chance = combat_chance(numbers, actor, action)};
@@ -58,7 +63,7 @@ Effect combat_act(const RogueNumbers *numbers, Unit *actor, Action action, Unit 
         return (Effect){true,
                         combat_heal(actor, combat_share_of_lost(actor, numbers->heal_success))};
     if (action == ACTION_HEAL)
-        return (Effect){false, hurt(actor, actor->hp * numbers->heal_failure / 100)};
+        return (Effect){false, hurt(actor, combat_heal_cost(numbers, actor))};
     if (action == ACTION_GAMBLE || !success)
         return (Effect){success, 0};
     int32_t least = actor->stats[STAT_ATTACK];

@@ -36,5 +36,7 @@ int32_t combat_heal(Unit *unit, int64_t amount);
 int32_t combat_raise(const RogueNumbers *numbers, Unit *unit, Stat stat, int64_t amount);
 // `percent` of the HP that the unit has lost.
 int32_t combat_share_of_lost(const Unit *unit, int32_t percent);
+// What a failed heal takes.
+int32_t combat_heal_cost(const RogueNumbers *numbers, const Unit *unit);
 // The weight of a monster's action at its present HP.
 int32_t combat_weight(const MonsterKind *kind, const Unit *monster, Action action);

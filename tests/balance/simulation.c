@@ -1,0 +1,93 @@
+#include "tests/balance/simulation.h"
+
+#include <uthash.h>
+
+#include "server/core/match.h"
+#include "server/games/rogue.h"
+#include "tests/balance/solver.h"
+
+const char *const policy_names[] = {"random moves",
+                                    "only attack",
+                                    "only special",
+                                    "only gamble",
+                                    "heal below 40% HP, else attack",
+                                    "best play, blind to the intent",
+                                    "best play"};
+
+typedef struct {
+    Solution solution;
+    UT_hash_handle hh;
+} Solved;
+
+static Action best_action(Solved **cache, const Rogue *game, bool blind)
+{
+    Battle battle;
+    memset(&battle, 0, sizeof battle); // its padding is part of the key
+    battle.numbers = game->numbers;
+    battle.kind = game->dungeon[game->wave - 1];
+    memcpy(battle.player.stats, game->player.stats, sizeof game->player.stats);
+    memcpy(battle.monster.stats, game->monster.stats, sizeof game->monster.stats);
+    battle.last = game->wave == ROGUE_WAVES;
+    battle.blind = blind;
+    Solved *solved;
+    HASH_FIND(hh, *cache, &battle, sizeof battle, solved);
+    if (!solved) {
+        solved = memory_zeroed(sizeof *solved);
+        solver_solve(&solved->solution, &battle);
+        memcpy(&solved->solution.battle, &battle, sizeof battle);
+        HASH_ADD(hh, *cache, solution.battle, sizeof battle, solved);
+    }
+    float worth[ACTIONS];
+    solver_rate(&solved->solution, game->player.hp, game->monster.hp, game->intent, worth);
+    return solver_best(worth);
+}
+
+static Action choose(Policy policy, const Rogue *game, Random *whim, Solved **cache)
+{
+    switch (policy) {
+    case POLICY_RANDOM:
+        return random_below(whim, ACTIONS);
+    case POLICY_ATTACK:
+        return ACTION_ATTACK;
+    case POLICY_SPECIAL:
+        return ACTION_SPECIAL;
+    case POLICY_GAMBLE:
+        return ACTION_GAMBLE;
+    case POLICY_HEAL_WHEN_LOW:
+        return game->player.hp * 100 < game->player.stats[STAT_MAX_HP] * 40 ? ACTION_HEAL
+                                                                            : ACTION_ATTACK;
+    default:
+        return best_action(cache, game, policy == POLICY_BEST_BLIND);
+    }
+}
+
+double simulation_clear_rate(const Content *content, Policy policy, int runs)
+{
+    Key whim_key = random_key_from_seed("whim");
+    Random whim = random_stream(&whim_key, 0, 0);
+    Solved *cache = NULL;
+    int rogue = game_find("rogue"), cleared = 0;
+    for (int run = 0; run < runs; run++) {
+        MatchPlan plan = {
+            .game = rogue, .data = content->games[rogue].tables, .options = &(RogueOptions){0}};
+        memcpy(plan.key.bytes, &run, sizeof run);
+        Match *match = match_create(&plan);
+        const Rogue *game = (const void *)match->state;
+        while (match->status == STATUS_PLAYING) {
+            const char *move = game->phase == PHASE_BATTLE
+                                   ? rogue_action_names[choose(policy, game, &whim, &cache)]
+                               : game->potion ? "sell"
+                                              : "next";
+            match_move(match, move, &(Refusal){0});
+        }
+        cleared += match->status == STATUS_WON;
+        match_destroy(match);
+    }
+    Solved *solved = cache;
+    HASH_CLEAR(hh, cache);
+    for (Solved *next; solved; solved = next) {
+        next = solved->hh.next;
+        free(solved);
+    }
+    return 100.0 * cleared / runs;
+}

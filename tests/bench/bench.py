@@ -1,0 +1,136 @@
+"""The benchmark's sections. scripts/bench builds what they need and runs this."""
+
+import argparse
+import resource
+import socket
+import statistics
+import subprocess
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from servers import BUILD, PEERS, Figures, Server, oraksil, peer, redis, run_client
+
+CONNECTIONS = 64
+
+
+@dataclass
+class Effort:
+    rounds: int
+    seconds: int
+
+
+@dataclass
+class Case:
+    server: Server
+    workload: str
+    argument: str = ""
+    registered: bool = False
+    connections: int = CONNECTIONS
+
+    def run(self, depth: int, seconds: int, label: str) -> Figures:
+        server = self.server
+        port = server.port if self.workload == "text" else server.json_port
+        extra = [self.argument or server.script] + ([label] if self.registered else [])
+        arguments = [self.workload, port, server.pid, self.connections, depth, seconds, *extra]
+        return run_client("load", *arguments)
+
+
+def compare(title: str, cases: dict[str, Case], depth: int, effort: Effort) -> dict[str, Figures]:
+    """Runs the cases in turn, round after round, so that drift meets them all alike."""
+    runs: dict[str, list[Figures]] = {name: [] for name in cases}
+    for turn in range(effort.rounds):
+        for number, (name, case) in enumerate(cases.items()):
+            runs[name].append(case.run(depth, effort.seconds, f"d{depth}r{turn}c{number}n"))
+    print(f"\n{title:34}{'requests/s':>12}{'CPU µs':>9}{'p50 µs':>9}{'p99 µs':>9}")
+    medians = {}
+    for name, results in runs.items():
+        row = medians[name] = {
+            key: statistics.median(r[key] for r in results) for key in results[0]
+        }
+        latency = f"{row['p50_us']:9.0f}{row['p99_us']:9.0f}"
+        print(f"  {name:32}{row['rate']:12,.0f}{row['cpu_us']:9.2f}{latency}", flush=True)
+    return medians
+
+
+def verdict(what: str, value: float, most: float | None = None, least: float | None = None) -> None:
+    met = (most is None or value <= most) and (least is None or value >= least)
+    goal = f"at least {least:.4g}" if most is None else f"at most {most:.4g}"
+    print(f"  {what}: {value:,.2f} (goal: {goal}; {'met' if met else 'MISSED'})", flush=True)
+
+
+def in_flight(depth: int) -> str:
+    return "one in flight" if depth == 1 else f"{depth} pipelined"
+
+
+def guests(effort: Effort) -> None:
+    with ExitStack() as stack:
+        ours = stack.enter_context(oraksil())
+        cases = {
+            "libuv echo": Case(stack.enter_context(peer(BUILD / "tests/echo")), "echo"),
+            "Node baseball": Case(
+                stack.enter_context(peer("node", PEERS / "node_baseball.js")), "baseball"
+            ),
+            "Redis baseball": Case(stack.enter_context(redis()), "redis"),
+            "baseball": Case(ours, "baseball"),
+            "baseball, coloured text": Case(ours, "text"),
+            "hangman": Case(ours, "hangman"),
+            "rogue": Case(ours, "rogue"),
+        }
+        for depth in (1, 32):
+            rows = compare(f"Guests, {in_flight(depth)}", cases, depth, effort)
+            cpu = {name: row["cpu_us"] for name, row in rows.items()}
+            share = 1 / 2 if depth == 1 else 1 / 3
+            verdict("CPU against Node", cpu["baseball"] / cpu["Node baseball"], share)
+            verdict("CPU against Redis", cpu["baseball"] / cpu["Redis baseball"], share)
+            if depth == 1:
+                verdict("CPU against the echo", cpu["baseball"] / cpu["libuv echo"], 1.25)
+
+
+def start_match(server: Server, game: str) -> socket.socket:
+    connection = socket.create_connection(("127.0.0.1", server.json_port))
+    connection.sendall(b'{"op":"new","game":"%s"}\n' % game.encode())
+    with connection.makefile("rb") as lines:
+        lines.readline()
+        assert b'"ok":true' in lines.readline()
+    return connection
+
+
+def idle(effort: Effort) -> None:
+    count = 10_000
+    print(f"\nResident bytes for each of {count:,} idle connections in a match")
+    for game in ("baseball", "hangman", "rogue"):
+        with oraksil() as server, ExitStack() as connections:
+            start_match(server, game).close()
+            before = server.resident_bytes()
+            for _ in range(count):
+                connections.enter_context(start_match(server, game))
+            verdict(game, (server.resident_bytes() - before) / count, 2000)
+
+
+def balance(effort: Effort) -> None:
+    runs = 20_000 if effort.rounds > 1 else 2_000
+    print(f"\nRoguelike runs cleared, of {runs:,}", flush=True)
+    subprocess.run([str(BUILD / "tests/balance"), str(runs)], check=True)
+
+
+SECTIONS: dict[str, Callable[[Effort], None]] = {
+    section.__name__: section for section in (guests, idle, balance)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench")
+    parser.add_argument("--quick", action="store_true", help="one short round instead of five")
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    arguments = parser.parse_args()
+    for name in set(arguments.sections) - set(SECTIONS):
+        parser.error(f"there is no section {name}")
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    for name in arguments.sections or SECTIONS:
+        SECTIONS[name](Effort(1, 1) if arguments.quick else Effort(5, 1))
+
+
+if __name__ == "__main__":
+    main()

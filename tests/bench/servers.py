@@ -1,0 +1,96 @@
+"""Starting the server and its baselines on one core, and the load client on another."""
+
+import json
+import os
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+PEERS = Path(__file__).resolve().parent / "peers"
+BUILD = PEERS.parents[2] / ".build" / "release"
+CORES = sorted(os.sched_getaffinity(0))
+SERVER_CORE, CLIENT_CORE = CORES[0], CORES[-1]
+
+Figures = dict[str, float]
+
+
+@dataclass
+class Server:
+    pid: int
+    port: int
+    json_port: int
+    script: str = ""
+
+    def resident_bytes(self) -> int:
+        pages = Path(f"/proc/{self.pid}/statm").read_text().split()[1]
+        return int(pages) * os.sysconf("SC_PAGE_SIZE")
+
+
+def scratch() -> "tempfile.TemporaryDirectory[str]":
+    """Beside the build, since /tmp may be in memory, where a sync costs nothing."""
+    return tempfile.TemporaryDirectory(dir=BUILD)
+
+
+def pinned(core: int, command: list[object]) -> list[str]:
+    return ["taskset", "-c", str(core), *map(str, command)]
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+@contextmanager
+def started(command: list[object]) -> Iterator["subprocess.Popen[str]"]:
+    with subprocess.Popen(
+        pinned(SERVER_CORE, command), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def peer(*command: object) -> Iterator[Server]:
+    port = free_port()
+    with started([*command, port]) as process:
+        for _ in range(500):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.01)
+        yield Server(process.pid, port, port)
+
+
+@contextmanager
+def redis(*options: str) -> Iterator[Server]:
+    with scratch() as folder, peer(
+        "redis-server", "--bind", "127.0.0.1", "--save", "", "--dir", folder, *options, "--port"
+    ) as server:
+        source = (PEERS / "redis_guess.lua").read_text()
+        command = ["redis-cli", "-p", str(server.port), "script", "load", source]
+        server.script = subprocess.check_output(command, text=True).strip()
+        yield server
+
+
+@contextmanager
+def oraksil(*options: object) -> Iterator[Server]:
+    with scratch() as folder, started(
+        [BUILD / "oraksil", "--port", 0, "--store", f"{folder}/bench.db", *options]
+    ) as process:
+        assert process.stdout
+        entries = dict(entry.split("=") for entry in process.stdout.readline().split()[1:])
+        ports = {name: int(address.rsplit(":")[-1]) for name, address in entries.items()}
+        yield Server(process.pid, ports["text"], ports["json"])
+
+
+def run_client(program: str, *arguments: object) -> Figures:
+    command = pinned(CLIENT_CORE, [BUILD / "tests" / program, *arguments])
+    figures: Figures = json.loads(subprocess.check_output(command))
+    return figures
