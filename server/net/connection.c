@@ -6,7 +6,7 @@ enum {
     LINGER_MS = 1000, // for the peer to close first, since closing over unread input sends a reset
     STOPPING_MS = 500,
     KEEPALIVE_SECONDS = 60,
-    LARGEST_SPARE = 64 << 10,
+    LARGEST_SPARE = 32 << 10,
 };
 
 typedef enum { DETECTING, OPEN, LINGERING, CLOSED } Stage;
@@ -161,7 +161,8 @@ static void write_later(Connection *connection, const char *bytes, size_t length
 static void flush(Connection *connection)
 {
     Session *session = &connection->session;
-    Buffer *output = &session->output, *spare = &connection->owner->spare_output;
+    Connections *owner = connection->owner;
+    Buffer *output = &session->output;
     size_t length = connection->writing ? 0 : session_sendable(session);
     if (length) {
         int written = uv_try_write(stream_of(connection),
@@ -177,8 +178,8 @@ static void flush(Connection *connection)
     }
     if (output->length || !output->data)
         return;
-    if (!spare->data && output->capacity <= LARGEST_SPARE) {
-        *spare = *output;
+    if (owner->spare_count < CONNECTIONS_SPARE_OUTPUTS && output->capacity <= LARGEST_SPARE) {
+        owner->spare_outputs[owner->spare_count++] = *output;
         *output = (Buffer){0};
     } else {
         buffer_fini(output);
@@ -202,11 +203,9 @@ static void linger(Connection *connection)
 
 static size_t feed(Connection *connection, const char *bytes, size_t length)
 {
-    Buffer *output = &connection->session.output, *spare = &connection->owner->spare_output;
-    if (!output->data) {
-        *output = *spare;
-        *spare = (Buffer){0};
-    }
+    Connections *owner = connection->owner;
+    if (!connection->session.output.data && owner->spare_count)
+        connection->session.output = owner->spare_outputs[--owner->spare_count];
     return session_feed(&connection->session, bytes, length);
 }
 
@@ -260,7 +259,10 @@ static void receive(Connection *connection, const char *bytes, size_t length)
         size_t offered = MIN(length, sizeof connection->owner->input - 1);
         size_t taken = feed(connection, bytes, offered);
         buffer_append(unread, bytes + taken, length - taken);
-        settle(connection);
+        if (unread->length || connection->peer_ended)
+            settle(connection);
+        else
+            session_wake(&connection->session);
         return;
     }
     buffer_append(unread, bytes, length);
@@ -336,4 +338,10 @@ void connections_stop(Connections *connections)
         else if (connection->stage != CLOSED && deadline_is_set(&connection->deadline))
             set_deadline(connection, STOPPING_MS, on_time_up);
     }
+}
+
+void connections_fini(Connections *connections)
+{
+    while (connections->spare_count)
+        buffer_fini(&connections->spare_outputs[--connections->spare_count]);
 }

@@ -5,13 +5,17 @@
 
 #include "server/core/session.h"
 
+enum { CONNECTIONS_SPARE_OUTPUTS = 128 };
+
 // What all connections share.
 typedef struct {
     Arcade *arcade;
     size_t most;
     uint64_t stall_ms; // how long a peer may take nothing of its output
     List all;
-    Buffer spare_output; // lent to whoever is answering, so that idle connections hold none
+    // Lent to sessions that are answering, so that idle ones hold none.
+    Buffer spare_outputs[CONNECTIONS_SPARE_OUTPUTS];
+    size_t spare_count;
     char input[32 << 10];
 } Connections;
 
@@ -19,5 +23,6 @@ typedef struct {
 void connections_accept(Connections *connections, uv_stream_t *listener, Audience audience);
 // Gives each woken session one turn.
 void connections_serve_woken(Connections *connections);
+void connections_fini(Connections *connections);
 // Follows arcade_stop(): every connection gets a short while to take its last words.
 void connections_stop(Connections *connections);

@@ -188,7 +188,7 @@ int server_run(const ServerSettings *settings, Arcade *arcade)
     uv_walk(&server->loop, close_handle, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
-    buffer_fini(&server->connections.spare_output);
+    connections_fini(&server->connections);
     free(server);
     if (arcade->saver.gave_up)
         log_error("stopped with results that the store did not take");
