@@ -15,17 +15,18 @@ typedef struct {
     uint64_t given; // of a settings file
 } Reading;
 
-// Undoes a spreadsheet's formatting: "50 %", "12.0" and "12,00". "1.000" stays, and is refused.
-static void tidy_number(char *cell)
+// Undoes a spreadsheet's formatting: "50 %", "12.0", "12,00" and "1.2e+01". "1.000" may be a
+// thousand, and is refused.
+static bool bind_number(const Field *field, void *row, char *cell)
 {
-    size_t length = strlen(cell);
-    while (length > 0 && strchr("% ", cell[length - 1]))
-        length--;
-    cell[length] = '\0';
-    char *mark = strpbrk(cell, ".,");
-    size_t zeros = mark ? strspn(mark + 1, "0") : 0;
-    if (zeros && zeros != 3 && !mark[1 + zeros])
-        *mark = '\0';
+    char *mark = strpbrk(cell, ".,"), *end;
+    if (mark && strspn(mark + 1, "0123456789") == 3 && !strchr(mark, 'e'))
+        return false;
+    if (mark)
+        *mark = '.';
+    double value = strtod(cell, &end);
+    return end > cell && !end[strspn(end, " %")] && value >= 0 && value <= INT32_MAX &&
+           value == (int32_t)value && bind_int(field, row, (int32_t)value, &(Refusal){0});
 }
 
 static void describe(const Field *field, Buffer *out)
@@ -46,9 +47,7 @@ static bool bind_cell(Reading *reading, int line, const Field *field, void *row,
     char *tidy = memory_string(cell);
     for (char *at = tidy; *at; at++)
         *at = (char)tolower((unsigned char)*at);
-    if (field->type == FIELD_INT)
-        tidy_number(tidy);
-    bool sound = bind_word(field, row, tidy, &(Refusal){0});
+    bool sound = field->type == FIELD_INT ? bind_number(field, row, tidy) : bind_word(field, row, tidy, &(Refusal){0});
     free(tidy);
     if (!sound) {
         Buffer wanted = {0};

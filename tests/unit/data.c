@@ -35,7 +35,7 @@ static const struct {
     {"", ",", " , "},
     {"Monsters of the autumn season,,\n\n", "\n", "\n,,,\n\n"},
     {"", "wave,name,hp,attack,max_attack", "Wave,NAME,HP,\"Attack\",Max Attack"},
-    {"", "slime,30,5,40", "Slime,30.0,\"5,00\",40%"},
+    {"", "slime,30,5,40", "Slime,3.0E+01,\"5,00\",40%"},
     {"", "\n", ",,\n"},
 };
 
