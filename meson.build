@@ -30,6 +30,7 @@ cjson = dependency('libcjson', version: '>=1.7.13', include_type: 'system')
 sqlite = dependency('sqlite3', version: '>=3.35')
 sodium = dependency('libsodium')
 utf8proc = dependency('libutf8proc')
+math = cc.find_library('m', required: false)
 csv = cc.find_library('csv', has_headers: 'csv.h')
 cc.has_header('uthash.h', required: true)
 

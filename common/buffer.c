@@ -35,6 +35,16 @@ void buffer_append_int(Buffer *buffer, int64_t value)
     while (magnitude /= 10);
 }
 
+void buffer_append_hex(Buffer *buffer, const void *bytes, size_t length)
+{
+    char *at = buffer_reserve(buffer, length * 2);
+    buffer->length += length * 2;
+    for (const uint8_t *byte = bytes; length--; byte++) {
+        *at++ = "0123456789abcdef"[*byte >> 4];
+        *at++ = "0123456789abcdef"[*byte & 15];
+    }
+}
+
 void buffer_printf(Buffer *buffer, const char *format, ...)
 {
     va_list measuring, writing;

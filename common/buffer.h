@@ -20,6 +20,7 @@ typedef struct {
 void buffer_grow(Buffer *buffer, size_t extra);
 void buffer_fini(Buffer *buffer);
 void buffer_append_int(Buffer *buffer, int64_t value);
+void buffer_append_hex(Buffer *buffer, const void *bytes, size_t length);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 // Replaces `removed` bytes at `offset` with `length` others.
 void buffer_splice(Buffer *buffer, size_t offset, size_t removed, const void *bytes, size_t length);
@@ -69,3 +70,8 @@ static inline void *buffer_push(Buffer *buffer, size_t size)
 #define BUFFER_ITEMS(buffer, Type) ((Type *)(void *)(buffer)->data)
 #define BUFFER_COUNT(buffer, Type) ((buffer)->length / sizeof(Type))
 #define BUFFER_SPAN(buffer, Type) ((Span){(buffer)->data, BUFFER_COUNT(buffer, Type)})
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a declared name
+#define BUFFER_EACH(buffer, Type, item)           \
+    for (Type *item = BUFFER_ITEMS(buffer, Type); \
+         item && item < BUFFER_ITEMS(buffer, Type) + BUFFER_COUNT(buffer, Type); item++)
+// NOLINTEND(bugprone-macro-parentheses)

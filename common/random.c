@@ -58,3 +58,16 @@ Key random_key_from_seed(const char *seed)
     crypto_hash_sha256(key.bytes, (const uint8_t *)seed, strlen(seed));
     return key;
 }
+
+bool random_key_from_hex(const char *hex, Key *key)
+{
+    return strlen(hex) == sizeof *key * 2 &&
+           sodium_hex2bin(key->bytes, sizeof *key, hex, sizeof *key * 2, NULL, NULL, NULL) == 0;
+}
+
+Key random_key_hash(const Key *key)
+{
+    Key hash;
+    crypto_hash_sha256(hash.bytes, key->bytes, sizeof *key);
+    return hash;
+}

@@ -2,6 +2,7 @@
 // one purpose never moves another, and no position needs to be stored.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -28,3 +29,6 @@ uint32_t random_below(Random *random, uint32_t bound);
 
 Key random_fresh_key(KeySource *source);
 Key random_key_from_seed(const char *seed);
+bool random_key_from_hex(const char *hex, Key *key);
+// SHA-256 of its 32 bytes.
+Key random_key_hash(const Key *key);

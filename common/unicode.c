@@ -127,10 +127,12 @@ static bool is_inert(int32_t point)
 void unicode_append_inert(Buffer *out, const char *text)
 {
     for (size_t at = 0, length = strlen(text); at < length;) {
-        if (text[at] >= ' ' && text[at] <= '~') {
-            buffer_append_char(out, text[at++]);
-            continue;
-        }
+        size_t plain = at;
+        while (text[at] >= ' ' && text[at] <= '~')
+            at++;
+        buffer_append(out, text + plain, at - plain);
+        if (at == length)
+            break;
         int32_t point;
         size_t size = decode(text + at, length - at, &point);
         if (is_inert(point))

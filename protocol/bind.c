@@ -106,7 +106,7 @@ bool bind_mark_given(const Message *message, const Field *field, uint64_t *given
 bool bind_check_given(const Message *message, uint64_t given, Refusal *refusal)
 {
     FIELD_EACH (message, field) {
-        if (!field->optional && !(given & 1))
+        if (!field->optional && !field->screen_only && !(given & 1))
             return refusal_set_field(refusal, &refusal_missing_field, field->name);
         given >>= 1;
     }

@@ -23,8 +23,10 @@ bool bind_mark_given(const Message *message, const Field *field, uint64_t *given
 // Members by name. Those named in `passed` (NULL, or a list that ends with NULL) are skipped.
 bool bind_json(const Message *message, void *object, const struct cJSON *json,
                const char *const *passed, Refusal *refusal);
-// Words by position, or as name=value. Cuts `words` up. A missing secret is left NULL.
-bool bind_words(const Message *message, void *object, char *words, Refusal *refusal);
+// Words by position, or as name=value. Cuts `words` up. A missing secret is left NULL. Arguments
+// gather in `leftovers`, which needs two bytes more than `words` is long.
+bool bind_words(const Message *message, void *object, char *words, char *leftovers,
+                Refusal *refusal);
 // JSON members by name; typed ones in any order, as `digits=4`, `digits 4`, `4` or `zero`.
 bool bind_arguments(const Message *message, void *object, Arguments arguments, Refusal *refusal);
 

@@ -1,5 +1,6 @@
 #include <cJSON.h>
 
+#include "common/random.h"
 #include "protocol/bind.h"
 
 static bool bind_member(const Field *field, void *object, const cJSON *json, Refusal *refusal);
@@ -55,6 +56,9 @@ static bool bind_member(const Field *field, void *object, const cJSON *json, Ref
         if (!json->valuestring)
             return refusal_set_field(refusal, &refusal_not_a_string, field->name);
         return bind_string(field, object, json->valuestring, refusal);
+    case FIELD_KEY:
+        return (json->valuestring && random_key_from_hex(json->valuestring, place)) ||
+               refusal_set_field(refusal, &refusal_bad_character, field->name);
     case FIELD_OBJECT:
         return bind_part(field, place, json, refusal);
     case FIELD_ARRAY:

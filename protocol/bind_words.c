@@ -1,4 +1,5 @@
 #include <ctype.h>
+#include <stdio.h>
 #include <strings.h>
 
 #include "protocol/bind.h"
@@ -30,53 +31,50 @@ static bool bind_once(const Message *message, const Field *field, void *object, 
            bind_word(field, object, word, refusal);
 }
 
-// Binds the name=value words that belong to `message`, and leaves the others to `field`.
-static bool bind_leftovers(const Message *message, const Field *field, void *object, char *words,
-                           uint64_t *given, Refusal *refusal)
+// The field that a word gives by name: `page=2`, or `private` for an optional switch.
+static const Field *given_by_name(const Message *message, const char *word, const char **value)
 {
-    char *end = words + strlen(words);
-    for (char *at = words; at < end; at += strspn(at, " ")) {
-        size_t length = strcspn(at, " ");
-        const Field *own = memchr(at, '=', length) ? named_field(message, at) : NULL;
-        if (!own) {
-            at += length;
-            continue;
-        }
-        // Rotate the word behind the others, where it can end in its own NUL.
-        Buffer word = {0};
-        buffer_append(&word, at, length);
-        size_t taken = length + (at[length] == ' ');
-        memmove(at, at + taken, (size_t)(end - at) - taken);
-        end -= taken;
-        memcpy(end + 1, word.data + 1, length - 1);
-        end[0] = end[length] = '\0';
-        buffer_fini(&word);
-        if (!bind_once(message, own, object, strchr(end + 1, '=') + 1, given, refusal))
-            return false;
-    }
-    if (words[strspn(words, " ")])
-        *(Arguments *)(void *)((char *)object + field->offset) = (Arguments){.words = words};
-    return true;
+    const Field *field = named_field(message, word);
+    const char *equals = strchr(word, '=');
+    *value = equals ? equals + 1 : "on";
+    return field && field->optional && (equals || field->type == FIELD_BOOL) ? field : NULL;
 }
 
-bool bind_words(const Message *message, void *object, char *words, Refusal *refusal)
+static const Field *next_by_position(const Message *message, const Field *field, uint64_t given)
+{
+    while (field->name && given >> (field - message->fields) & 1)
+        field++;
+    return field;
+}
+
+bool bind_words(const Message *message, void *object, char *words, char *leftovers,
+                Refusal *refusal)
 {
     message_init(message, object);
     uint64_t given = 0;
-    FIELD_EACH (message, field) {
-        if (field->type == FIELD_ARGUMENTS)
-            return bind_leftovers(message, field, object, words, &given, refusal) &&
-                   bind_check_given(message, given, refusal);
-        char *word = field->rest && *words ? words : bind_next_word(&words);
-        if (word && field->rest)
+    *leftovers = '\0';
+    for (const Field *field = message->fields; *words;
+         field = next_by_position(message, field, given)) {
+        const char *word = field->rest ? words : bind_next_word(&words), *value;
+        if (!word)
+            break;
+        const Field *named =
+            field->rest || field->secret ? NULL : given_by_name(message, word, &value);
+        if (field->rest)
             words += strlen(words);
-        if (word && !bind_once(message, field, object, word, &given, refusal))
-            return false;
-        if (!word && field->secret)
-            bind_mark_given(message, field, &given, refusal);
+        if (!named && !field->name)
+            return refusal_set(refusal, &refusal_usage, message->name);
+        if (named || field->type != FIELD_ARGUMENTS) {
+            if (!bind_once(message, named ? named : field, object, named ? value : word, &given,
+                           refusal))
+                return false;
+            continue;
+        }
+        *(Arguments *)(void *)((char *)object + field->offset) = (Arguments){.words = leftovers};
+        sprintf(leftovers + strlen(leftovers), "%s ", word);
     }
-    if (*words)
-        return refusal_set(refusal, &refusal_usage, message->name);
+    FIELD_EACH (message, field)
+        given |= (uint64_t)field->secret << (field - message->fields);
     return bind_check_given(message, given, refusal);
 }
 

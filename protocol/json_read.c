@@ -7,14 +7,17 @@
 #include "common/unicode.h"
 
 // A request's tree fits the arena; only a larger one goes on to malloc.
-static struct {
+static _Thread_local struct {
     alignas(max_align_t) char bytes[4096];
     size_t used;
+    bool parsing;
     Buffer overflow; // void *
 } arena;
 
 static void *arena_take(size_t size)
 {
+    if (!arena.parsing)
+        return malloc(size);
     size = (size + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (size > sizeof arena.bytes - arena.used)
         return *BUFFER_PUSH(&arena.overflow, void *) = memory_resize(NULL, size);
@@ -22,9 +25,17 @@ static void *arena_take(size_t size)
     return arena.bytes + arena.used - size;
 }
 
-static void arena_keep(void *block)
+static void arena_give_back(void *block)
 {
-    (void)block;
+    if (!arena.parsing)
+        free(block);
+}
+
+// cJSON may be used from several threads if its hooks are set before any starts, and nobody calls
+// cJSON_GetErrorPtr() or setlocale().
+__attribute__((constructor)) static void set_hooks(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = arena_take, .free_fn = arena_give_back});
 }
 
 void json_read_release(void)
@@ -118,9 +129,9 @@ const cJSON *json_read(const char *text, size_t length)
     const char *end = text + length, *stop;
     if (!has_sound_tokens(text, end))
         return NULL;
-    cJSON_InitHooks(&(cJSON_Hooks){.malloc_fn = arena_take, .free_fn = arena_keep});
+    arena.parsing = true;
     const cJSON *json = cJSON_ParseWithLengthOpts(text, length, &stop, false);
-    cJSON_InitHooks(NULL);
+    arena.parsing = false;
     while (json && stop < end)
         if (!is_space(*stop++))
             return NULL;

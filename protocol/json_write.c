@@ -70,6 +70,14 @@ static inline void write_value(Buffer *out, const Field *field, const void *obje
     case FIELD_STRING:
         json_write_string(out, field_string(field, object));
         break;
+    case FIELD_KEY:
+        buffer_append_char(out, '"');
+        buffer_append_hex(out, field_place(field, object), field->size);
+        buffer_append_char(out, '"');
+        break;
+    case FIELD_JSON:
+        buffer_append_string(out, field_string(field, object));
+        break;
     case FIELD_OBJECT:
     case FIELD_POINTER:
         json_write_object(out, field->message, field_items(field, object).items, audience);
@@ -94,6 +102,11 @@ void json_write_fields(Buffer *out, const Message *message, const void *object,
         if ((field->screen_only && audience == JSON_FOR_WIRE) ||
             (field->optional && field_is_empty(field, object)))
             continue;
+        if (field->flat) {
+            const Value *value = field_place(field, object);
+            json_write_fields(out, value->message, value->object, audience);
+            continue;
+        }
         // Copying the whole array is quicker than copying a varying part of it.
         memcpy(buffer_reserve(out, sizeof field->key), field->key, sizeof field->key);
         out->length += field->key_length;

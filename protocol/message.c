@@ -1,5 +1,6 @@
 #include "protocol/message.h"
 
+#include "common/random.h"
 #include "protocol/events.h"
 
 const Field message_no_fields[] = {{0}};
@@ -40,7 +41,10 @@ bool field_is_empty(const Field *field, const void *object)
         return field_int(field, object) == field->initial;
     case FIELD_CHARS:
     case FIELD_STRING:
+    case FIELD_JSON:
         return !*field_string(field, object);
+    case FIELD_KEY:
+        return memcmp(field_place(field, object), &(Key){{0}}, sizeof(Key)) == 0;
     case FIELD_EVENTS:
         return ((const Events *)field_place(field, object))->length == 0;
     default:

@@ -14,6 +14,8 @@ typedef enum {
     FIELD_ENUM,      // an index into `names`
     FIELD_CHARS,     // a char array that holds a C string
     FIELD_STRING,    // const char *, borrowed
+    FIELD_KEY,       // a Key, written in hex; all zeros is empty
+    FIELD_JSON,      // const char *, borrowed, that is JSON already
     FIELD_OBJECT,    // a `message`, embedded
     FIELD_POINTER,   // a `message`, borrowed
     FIELD_ARRAY,     // an embedded array of `message`, with an int32_t that counts it
@@ -35,6 +37,7 @@ typedef struct {
     FieldType type;
     bool optional;    // input may leave it out, and output does while it is `initial` or empty
     bool screen_only; // for text and the store, not for the wire
+    bool flat;        // a VALUE whose fields stand among its parent's, and whose row ends no line
     bool rest;        // typed, it takes the rest of the line
     bool secret;      // typed, it is asked for when missing, and never shown
     bool confirmed;   // a secret that is asked for twice
@@ -83,12 +86,15 @@ typedef struct {
 #define AS_ENUM(list) .type = FIELD_ENUM, .names = (list)
 #define AS_CHARS .type = FIELD_CHARS
 #define AS_STRING .type = FIELD_STRING
+#define AS_KEY .type = FIELD_KEY
+#define AS_JSON .type = FIELD_JSON
 #define AS_OBJECT(part) .type = FIELD_OBJECT, .message = &(part)
 #define AS_POINTER(part) .type = FIELD_POINTER, .message = &(part), .optional = true
 #define AS_ARRAY(part, Type, counter) \
     .type = FIELD_ARRAY, .message = &(part), .count_offset = offsetof(Type, counter)
 #define AS_LIST(part) .type = FIELD_LIST, .message = &(part)
 #define AS_VALUE .type = FIELD_VALUE
+#define AS_FLAT_VALUE .type = FIELD_VALUE, .flat = true, .optional = true
 #define AS_VALUES .type = FIELD_VALUES
 #define AS_MAP .type = FIELD_MAP
 #define AS_EVENTS .type = FIELD_EVENTS
@@ -134,7 +140,7 @@ static inline int64_t field_int(const Field *field, const void *object)
     }
 }
 
-// Of a CHARS, STRING or ENUM; never NULL.
+// Of a CHARS, STRING, JSON or ENUM; never NULL.
 static inline const char *field_string(const Field *field, const void *object)
 {
     if (field->type == FIELD_CHARS)

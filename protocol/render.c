@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "common/unicode.h"
 #include "protocol/events.h"
@@ -119,7 +120,11 @@ static void insert(Renderer *renderer, Place place)
 {
     if (place.field->type == FIELD_INT) {
         buffer_append_int(renderer->out, field_int(place.field, place.object));
-    } else if (field_is_scalar(place.field)) {
+    } else if (place.field->type == FIELD_KEY) {
+        if (!field_is_empty(place.field, place.object))
+            buffer_append_hex(renderer->out, field_place(place.field, place.object),
+                              place.field->size);
+    } else if (field_is_scalar(place.field) || place.field->type == FIELD_JSON) {
         unicode_append_inert(renderer->out, scalar_text(place, &(Spare){0}));
     } else if (place.field->type == FIELD_EVENTS) {
         Events events = *(const Events *)field_place(place.field, place.object);
@@ -127,8 +132,14 @@ static void insert(Renderer *renderer, Place place)
             run_lines(renderer, (Value){event->message, event->object});
     } else {
         Span values = field_items(place.field, place.object);
-        for (size_t i = 0; i < values.count; i++)
-            run_lines(renderer, ((const Value *)values.items)[i]);
+        for (const Value *value = values.items; values.count--; value++) {
+            if (!value->message->row) // options and states have none
+                continue;
+            if (place.field->flat)
+                run(renderer, language_template(renderer->language, value->message), value->object);
+            else
+                run_lines(renderer, *value);
+        }
     }
 }
 
@@ -185,6 +196,15 @@ static void bar(Renderer *renderer, int64_t value, int64_t full, int64_t width)
     end_style(renderer);
 }
 
+static void moment(Buffer *out, time_t seconds, bool with_time)
+{
+    enum { ROOM = 32 };
+    struct tm parts;
+    if (gmtime_r(&seconds, &parts))
+        out->length +=
+            strftime(buffer_reserve(out, ROOM), ROOM, with_time ? "%F %R" : "%F", &parts);
+}
+
 static void run_number_filter(Renderer *renderer, const Step *step, int64_t value,
                               const void *object)
 {
@@ -196,6 +216,8 @@ static void run_number_filter(Renderer *renderer, const Step *step, int64_t valu
         repeat(out, step->text, value);
     else if (step->type == STEP_BAR)
         bar(renderer, value, other, step->number);
+    else if (step->type == STEP_DATE || step->type == STEP_TIME)
+        moment(out, value, step->type == STEP_TIME);
     else if (other == 0)
         buffer_append_char(out, '-');
     else if (step->type == STEP_PER)

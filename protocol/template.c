@@ -36,6 +36,8 @@ static const struct {
     {"bar", STEP_BAR, TAKES_NUMBER, 2, 2},
     {"per", STEP_PER, TAKES_NUMBER, 1, 1},
     {"percent", STEP_PERCENT, TAKES_NUMBER, 1, 1},
+    {"date", STEP_DATE, TAKES_NUMBER, 0, 0},
+    {"time", STEP_TIME, TAKES_NUMBER, 0, 0},
 };
 
 static void end_text(Compiler *compiler)

@@ -27,6 +27,8 @@ typedef enum {
     STEP_BAR,
     STEP_PER,
     STEP_PERCENT,
+    STEP_DATE,
+    STEP_TIME,
 } StepType;
 
 typedef struct {

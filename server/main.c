@@ -6,6 +6,7 @@
 #include <uv.h>
 
 #include "server/options.h"
+#include "server/verify.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -64,14 +65,44 @@ static int check_data(const Options *options)
     return content ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static Store *require_store(const Options *options)
+static int verify(const Options *options)
+{
+    Content *content = require_content(options);
+    bool verified = content && verify_file(options->words[1], content);
+    if (content)
+        content_destroy(content);
+    return verified ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static char *require_store_path(const Options *options)
 {
     char *path = options_store_path(options);
-    Buffer error = {0};
-    Store *store = path ? store_open(path, &error) : NULL;
     if (!path)
         fputs("oraksil: neither XDG_STATE_HOME nor HOME is set; give --store\n", stderr);
-    else if (!store)
+    return path;
+}
+
+static int backup(const Options *options)
+{
+    char *path = require_store_path(options);
+    const char *target = options->words[1];
+    Buffer error = {0};
+    bool copied = path && store_backup(path, target, &error);
+    if (copied)
+        printf("copied %s to %s\n", path, target);
+    else if (path)
+        fprintf(stderr, "oraksil: cannot copy %s to %s: %s\n", path, target, buffer_string(&error));
+    buffer_fini(&error);
+    free(path);
+    return copied ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static Store *require_store(const Options *options)
+{
+    char *path = require_store_path(options);
+    Buffer error = {0};
+    Store *store = path ? store_open(path, &error) : NULL;
+    if (path && !store)
         fprintf(stderr, "oraksil: cannot use the store %s: %s\n", path, buffer_string(&error));
     buffer_fini(&error);
     free(path);
@@ -107,6 +138,8 @@ static const struct {
     int (*run)(const Options *options);
 } subcommands[] = {
     {"check-data", "[DIR]", 0, 1, check_data},
+    {"backup", "FILE", 1, 1, backup},
+    {"verify", "FILE", 1, 1, verify},
 };
 
 static int run_subcommand(const Options *options)

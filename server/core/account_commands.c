@@ -1,7 +1,7 @@
 // Registering, logging in and logging out.
 #include "common/log.h"
 #include "server/core/command.h"
-#include "server/core/match.h"
+#include "server/core/loader.h"
 #include "server/core/name.h"
 #include "server/core/password.h"
 #include "server/core/player.h"
@@ -17,13 +17,14 @@ typedef struct {
     Password password;
     Account account;
     bool accepted;
-    Counters counters;
+    Loader loader;
 } Entry;
 
 typedef struct {
     const char *name;
     Span matches;
     bool left_behind;
+    int32_t set_aside;
 } Welcome;
 
 #define WELCOME_FIELDS FIELD(Welcome, name, AS_STRING), FIELD(Welcome, matches, AS_VALUES)
@@ -31,12 +32,13 @@ typedef struct {
 static const Message registered = {
     MESSAGE("registered", "reply.registered", Welcome, WELCOME_FIELDS)};
 static const Message logged_in = {MESSAGE("logged_in", "reply.logged_in", Welcome, WELCOME_FIELDS,
-                                          FIELD(Welcome, left_behind, AS_BOOL, .optional = true))};
+                                          FIELD(Welcome, left_behind, AS_BOOL, .optional = true),
+                                          FIELD(Welcome, set_aside, AS_INT, .optional = true))};
 static const Message logged_out = {EMPTY_MESSAGE("logged_out", "reply.logged_out")};
 static const Message bad_credentials = {REFUSAL("bad_credentials", "error.bad_credentials")};
 static const Message already_registered = {REFUSAL("already_logged_in", "error.already_logged_in")};
 
-static void welcome(Session *session, const Message *message, bool left_behind)
+static void welcome(Session *session, const Message *message, bool left_behind, int32_t set_aside)
 {
     const Player *player = session->player;
     size_t count = 0;
@@ -46,14 +48,15 @@ static void welcome(Session *session, const Message *message, bool left_behind)
         values[count] = match_view(match, &views[count]);
         count++;
     }
-    session_reply(session, message, &(Welcome){player_name(player), {values, count}, left_behind});
+    session_reply_saved(session, player, message,
+                        &(Welcome){player_name(player), {values, count}, left_behind, set_aside});
     free(values);
     free(views);
 }
 
 static void entry_fini(Task *task)
 {
-    counters_fini(&((Entry *)task)->counters);
+    loader_fini(&((Entry *)task)->loader);
 }
 
 static void find_account(Task *task)
@@ -80,7 +83,7 @@ static void on_created(Task *task)
     log_info("registered %s", entry->account.name);
     player_register(task->session->player, &entry->account);
     saver_touch(task->session->player);
-    welcome(task->session, &registered, false);
+    welcome(task->session, &registered, false, 0);
 }
 
 static void create_account(Task *task)
@@ -128,36 +131,31 @@ static void run_register(Session *session, const void *request)
     begin_entry(session, request, on_name_checked);
 }
 
-static void enter_as(Session *session, Player *player)
+static void enter_as(Session *session, Player *player, int32_t set_aside)
 {
     const Player *guest = session->player;
     bool left_behind = !guest->registration && (guest->matches.count || guest->finished.count);
     log_info("logged in %s", player_name(player));
     session_become(session, player);
     session->match = LIST_ITEM(player->matches.last, Match, link);
-    welcome(session, &logged_in, left_behind);
+    welcome(session, &logged_in, left_behind, set_aside);
     session_redraw(session);
 }
 
 static void on_loaded(Task *task)
 {
     Entry *entry = (Entry *)task;
-    // Another login may have brought the player in meanwhile, and that one is the truth.
-    Player *player = player_find(task->arcade, entry->account.id);
-    if (!player) {
-        player = player_create(task->arcade);
-        player_register(player, &entry->account);
-        counters_copy(&player->counters, &entry->counters, task->arcade->counter_names);
-        counters_copy(&player->registration->saved, &entry->counters, task->arcade->counter_names);
-    }
-    enter_as(task->session, player);
+    if (task->status == STORE_OK)
+        enter_as(task->session, loader_install(&entry->loader, task->arcade, &entry->account),
+                 (int32_t)BUFFER_COUNT(&entry->loader.unreadable, int64_t));
+    else
+        session_refuse_as(task->session, &bad_credentials, "");
 }
 
 static void load_player(Task *task)
 {
     Entry *entry = (Entry *)task;
-    task->status = counters_load(&entry->counters, task->arcade->counter_names, task->store,
-                                 entry->account.id);
+    task->status = loader_read(&entry->loader, task->store, &entry->account);
 }
 
 static void on_verified(Task *task)
@@ -167,7 +165,7 @@ static void on_verified(Task *task)
     if (!entry->accepted)
         session_refuse_as(task->session, &bad_credentials, "");
     else if (player)
-        enter_as(task->session, player);
+        enter_as(task->session, player, 0);
     else
         task_run(task, LANE_STORE, load_player, on_loaded);
 }
@@ -202,8 +200,8 @@ static void run_login(Session *session, const void *request)
 static void run_logout(Session *session, const void *request)
 {
     (void)request;
+    session_reply_saved(session, session->player, &logged_out, NULL);
     session_become(session, player_create(session->arcade));
-    session_reply(session, &logged_out, NULL);
 }
 
 #define PASSWORD_FIELD(...)                                                                     \

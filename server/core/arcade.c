@@ -8,8 +8,6 @@
 void arcade_init(Arcade *arcade)
 {
     arcade->last_match = match_id_before_first(store_epoch(arcade->store));
-    for (size_t i = 0; i < game_count; i++)
-        counter_names_init(&arcade->counter_names[i], games[i]);
 }
 
 void arcade_stop(Arcade *arcade)
@@ -30,12 +28,20 @@ void arcade_fini(Arcade *arcade)
     saver_fini(arcade);
     while (arcade->registrations)
         player_destroy(arcade->registrations->player);
-    for (size_t i = 0; i < game_count; i++)
-        counter_names_fini(&arcade->counter_names[i]);
     deadlines_fini(&arcade->deadlines);
     buffer_fini(&arcade->typed);
     buffer_fini(&arcade->rendered);
     json_read_release();
+}
+
+int64_t arcade_time(const Arcade *arcade)
+{
+    return arcade->host.unix_time(arcade->host.context);
+}
+
+int32_t arcade_today(const Arcade *arcade)
+{
+    return (int32_t)(arcade_time(arcade) / SECONDS_A_DAY);
 }
 
 void arcade_submit(Arcade *arcade, Lane lane, Job *job)

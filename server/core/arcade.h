@@ -10,7 +10,6 @@
 
 typedef struct Session Session;
 typedef struct Player Player;
-typedef struct Match Match;
 
 enum {
     ARCADE_MOST_MATCHES = 256, // unfinished, for one player
@@ -27,9 +26,10 @@ typedef struct Arcade {
     Deadlines deadlines;
     List woken; // Sessions with something for the host to do
     List sessions;
+    List holding;                       // Holds
+    List awaiting_save;                 // Tasks
     struct Registration *registrations; // of the players in memory, by id
     Saver saver;
-    CounterNames counter_names[GAME_MOST];
     KeySource keys;
     int64_t last_match;
     size_t jobs, hashes;
@@ -42,6 +42,12 @@ void arcade_init(Arcade *arcade);
 void arcade_stop(Arcade *arcade);
 bool arcade_is_idle(const Arcade *arcade);
 void arcade_fini(Arcade *arcade);
+
+enum { SECONDS_A_DAY = 24 * 60 * 60 };
+
+int64_t arcade_time(const Arcade *arcade);
+// Days since 1970, in UTC.
+int32_t arcade_today(const Arcade *arcade);
 
 // `job->done` must call arcade_job_done().
 void arcade_submit(Arcade *arcade, Lane lane, Job *job);

@@ -5,7 +5,7 @@
 #include "server/core/session.h"
 
 // Where `help` lists a command.
-typedef enum { TOPIC_NONE, TOPIC_PLAY, TOPIC_ACCOUNT, TOPIC_SCREEN } Topic;
+typedef enum { TOPIC_NONE, TOPIC_PLAY, TOPIC_RECORDS, TOPIC_ACCOUNT, TOPIC_SCREEN } Topic;
 
 typedef struct {
     Message request; // its name is the command's
@@ -49,7 +49,9 @@ enum { ANY_TURN = -1 };
 extern const Command *const commands[]; // ends with NULL
 extern const Command command_new, command_play, command_move, command_resign, command_look,
     command_lobby, command_stats, command_register, command_login, command_logout, command_help,
-    command_lang, command_color, command_charset, command_ping, command_quit;
+    command_lang, command_color, command_charset, command_ping, command_quit, command_badges,
+    command_top, command_daily, command_history, command_replay, command_password, command_export,
+    command_delete;
 extern const Message refusal_unknown_op, refusal_unknown_game, refusal_guest;
 
 const Command *command_find(const char *name);

@@ -68,11 +68,11 @@ static Buffer list_messages(void)
     Buffer all = {0};
     add_messages(&all, refusal_kinds);
     add_messages(&all, session_messages);
-    add_messages(&all, MESSAGES(&event_started, &event_over));
+    add_messages(&all, game_common_events);
     for (const Command *const *command = commands; *command; command++)
         add_messages(&all, (*command)->sends);
     for (size_t i = 0; i < game_count; i++) {
-        add_messages(&all, MESSAGES(games[i]->view, games[i]->stats));
+        add_messages(&all, MESSAGES(games[i]->view, games[i]->stats, games[i]->score));
         add_messages(&all, games[i]->events);
         add_messages(&all, games[i]->refusals);
     }
@@ -108,6 +108,12 @@ Content *content_load(const char *shipped, const char *overrides, Report *report
         check_overrides(overrides, report);
     for (size_t i = 0; i < game_count; i++)
         load_game(&content->games[i], games[i], shipped, overrides, report);
+    DataTable *badges = &content->badges.table;
+    badges->path = choose_path(shipped, overrides, badges_file.name);
+    if (data_table_read(badges, &badges_file, report)) {
+        badges_prepare(&content->badges, report);
+        report_note(report, badges->path, 0, "%zu rows", badges->count);
+    }
     Buffer messages = list_messages();
     texts_load(&content->texts, NAMES(shipped, overrides), BUFFER_SPAN(&messages, const Message *),
                report);
@@ -123,6 +129,7 @@ void content_destroy(Content *content)
     for (size_t i = 0; i < game_count; i++)
         for (size_t f = 0; f < GAME_MOST_FILES; f++)
             data_table_fini(&content->games[i].tables[f]);
+    data_table_fini(&content->badges.table);
     texts_fini(&content->texts);
     free(content);
 }

@@ -1,16 +1,13 @@
 // All that is read from the data folders. Read-only once loaded.
 #pragma once
 
+#include "server/core/badges.h"
+#include "server/core/match.h"
 #include "server/core/texts.h"
-#include "server/games/game.h"
-
-typedef struct {
-    DataTable tables[GAME_MOST_FILES];
-    char fingerprint[17]; // of what the tables mean, however they were saved
-} GameData;
 
 typedef struct {
     GameData games[GAME_MOST];
+    Badges badges;
     Texts texts;
 } Content;
 

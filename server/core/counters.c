@@ -1,103 +1,139 @@
 #include "server/core/counters.h"
 
 #include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-static void add_names(CounterNames *names, const Message *message, const char *prefix,
-                      size_t offset)
+static const Message ranked_part = {
+    PART(Ranked, FIELD(Ranked, played, AS_INT), FIELD(Ranked, points, AS_INT))};
+
+static const Message daily_part = {PART(Daily, FIELD(Daily, played, AS_INT),
+                                        FIELD(Daily, streak, AS_INT, .merge = MERGE_LATEST),
+                                        FIELD(Daily, best_streak, AS_INT, .merge = MERGE_MAX),
+                                        FIELD(Daily, day, AS_INT, .merge = MERGE_MAX),
+                                        FIELD(Daily, finished, AS_INT, .merge = MERGE_LATEST),
+                                        FIELD(Daily, won, AS_INT, .merge = MERGE_LATEST),
+                                        FIELD(Daily, measure, AS_INT, .merge = MERGE_LATEST))};
+
+static const Message standing_part = {PART(Standing,
+                                           FIELD(Standing, ranked, AS_OBJECT(ranked_part)),
+                                           FIELD(Standing, daily, AS_OBJECT(daily_part)))};
+
+static Counter all[GAME_MOST * 96];
+static size_t count;
+
+static void list(const Message *message, const Counter *parent)
 {
     FIELD_EACH (message, field) {
-        char *name = memory_format("%s.%s", prefix, field->name);
+        Counter counter = *parent;
+        size_t length = strlen(counter.name);
+        snprintf(counter.name + length, sizeof counter.name - length, ".%s", field->name);
+        counter.offset += field->offset;
+        counter.merge = field->merge;
         if (field->type == FIELD_OBJECT) {
-            add_names(names, field->message, name, offset + field->offset);
-            free(name);
+            list(field->message, &counter);
         } else {
-            assert(field->type == FIELD_INT && field->size == sizeof(int64_t));
-            *BUFFER_PUSH(&names->names, CounterName) =
-                (CounterName){name, (offset + field->offset) / sizeof(int64_t), field->merge};
+            assert(field->type == FIELD_INT && field->size == sizeof(int64_t) &&
+                   count < COUNT_OF(all));
+            all[count++] = counter;
         }
     }
 }
 
-void counter_names_init(CounterNames *names, const Game *game)
+// Before main(), so that every thread may read the list.
+__attribute__((constructor)) static void list_all(void)
 {
-    *names = (CounterNames){.size = game->counters->size};
-    add_names(names, game->counters, game->name, 0);
-}
-
-void counter_names_fini(CounterNames *names)
-{
-    for (size_t i = 0; i < BUFFER_COUNT(&names->names, CounterName); i++)
-        free(BUFFER_ITEMS(&names->names, CounterName)[i].name);
-    buffer_fini(&names->names);
-}
-
-int64_t *counters_of(Counters *counters, const CounterNames *names, int game)
-{
-    if (!counters->of[game])
-        counters->of[game] = memory_zeroed(names[game].size);
-    return counters->of[game];
-}
-
-typedef struct {
-    Counters *counters;
-    const CounterNames *names;
-} Loading;
-
-static void on_counter(void *context, const char *name, int64_t value)
-{
-    const Loading *loading = context;
-    const CounterNames *names = loading->names;
     for (int game = 0; game < (int)game_count; game++) {
-        for (size_t i = 0; i < BUFFER_COUNT(&names[game].names, CounterName); i++) {
-            const CounterName *counter = &BUFFER_ITEMS(&names[game].names, CounterName)[i];
-            if (strcmp(counter->name, name) == 0) {
-                counters_of(loading->counters, names, game)[counter->index] = value;
-                return;
-            }
-        }
+        Counter root = {.game = game};
+        SET_STRING(root.name, games[game]->name);
+        list(games[game]->counters, &root);
+        root.in_standing = true;
+        list(&standing_part, &root);
     }
 }
 
-StoreStatus counters_load(Counters *counters, const CounterNames *names, Store *store,
-                          int64_t player)
+const Counter *counters_find(const char *name)
 {
-    return store_read_counters(store, player, on_counter, &(Loading){counters, names});
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(all[i].name, name) == 0)
+            return &all[i];
+    return NULL;
 }
 
-void counters_diff(const Counters *counters, Counters *saved, const CounterNames *names,
-                   int64_t player, Buffer *changes)
+void *counters_own(Counters *counters, int game)
+{
+    if (!counters->own[game])
+        counters->own[game] = memory_zeroed(games[game]->counters->size);
+    return counters->own[game];
+}
+
+Standing *counters_standing(Counters *counters, int game)
+{
+    if (!counters->standings)
+        counters->standings = memory_zeroed(game_count * sizeof(Standing));
+    return &counters->standings[game];
+}
+
+const void *counters_read_own(const Counters *counters, int game)
+{
+    static const GameScratch nothing;
+    return counters->own[game] ? counters->own[game] : &nothing;
+}
+
+const Standing *counters_read_standing(const Counters *counters, int game)
+{
+    static const Standing nothing;
+    return counters->standings ? &counters->standings[game] : &nothing;
+}
+
+int64_t counters_get(const Counters *counters, const Counter *counter)
+{
+    const void *part = counter->in_standing ? counters_read_standing(counters, counter->game)
+                                            : counters_read_own(counters, counter->game);
+    return *(const int64_t *)(const void *)((const char *)part + counter->offset);
+}
+
+static void set(Counters *counters, const Counter *counter, int64_t value)
+{
+    void *part = counter->in_standing ? counters_standing(counters, counter->game)
+                                      : counters_own(counters, counter->game);
+    *(int64_t *)(void *)((char *)part + counter->offset) = value;
+}
+
+static void on_counter(void *counters, const char *name, int64_t value)
+{
+    const Counter *counter = counters_find(name);
+    if (counter)
+        set(counters, counter, value);
+}
+
+StoreStatus counters_load(Counters *counters, Store *store, int64_t player)
+{
+    return store_read_counters(store, player, on_counter, counters);
+}
+
+void counters_diff(const Counters *counters, Counters *saved, Buffer *changes)
 {
     static const StoreMerge merges[] = {[MERGE_SUM] = STORE_ADD,
                                         [MERGE_MAX] = STORE_KEEP_MAX,
                                         [MERGE_MIN] = STORE_KEEP_MIN,
                                         [MERGE_LATEST] = STORE_SET};
-    for (int game = 0; game < (int)game_count; game++) {
-        const int64_t *now = counters->of[game];
-        for (size_t i = 0; now && i < BUFFER_COUNT(&names[game].names, CounterName); i++) {
-            const CounterName *counter = &BUFFER_ITEMS(&names[game].names, CounterName)[i];
-            int64_t value = now[counter->index],
-                    *before = &counters_of(saved, names, game)[counter->index];
-            if (value == *before)
-                continue;
+    for (const Counter *counter = all; counter < all + count; counter++) {
+        int64_t value = counters_get(counters, counter), before = counters_get(saved, counter);
+        if (value == before)
+            continue;
+        if (changes)
             *BUFFER_PUSH(changes, CounterChange) =
-                (CounterChange){player, counter->name, merges[counter->merge],
-                                counter->merge == MERGE_SUM ? value - *before : value};
-            *before = value;
-        }
+                (CounterChange){counter->name, merges[counter->merge],
+                                counter->merge == MERGE_SUM ? value - before : value};
+        set(saved, counter, value);
     }
-}
-
-void counters_copy(Counters *copy, const Counters *counters, const CounterNames *names)
-{
-    for (size_t game = 0; game < game_count; game++)
-        copy->of[game] =
-            counters->of[game] ? memory_copy(counters->of[game], names[game].size) : NULL;
 }
 
 void counters_fini(Counters *counters)
 {
     for (size_t game = 0; game < game_count; game++)
-        free(counters->of[game]);
+        free(counters->own[game]);
+    free(counters->standings);
     *counters = (Counters){0};
 }

@@ -1,37 +1,51 @@
-// A player's numbers. In memory each game's are a struct; in the store each has a name, such as
-// `rogue.gained.luck`.
+// A player's numbers. In memory they are structs; in the store each has a name, such as
+// `rogue.gained.luck` or `rogue.daily.streak`.
 #pragma once
 
 #include "server/games/game.h"
 #include "server/store/store.h"
 
 typedef struct {
-    char *name;
-    size_t index; // in the game's struct, seen as an array of int64_t
-    Merge merge;
-} CounterName;
+    int64_t played, points;
+} Ranked;
 
 typedef struct {
-    Buffer names; // CounterName
-    size_t size;  // of the struct
-} CounterNames;
+    int64_t played, streak, best_streak;
+    int64_t day, finished, won, measure; // of the last attempt
+} Daily;
 
-// Zeroed is a player who has done nothing.
+// What the core itself counts in a game, for registered players.
 typedef struct {
-    int64_t *of[GAME_MOST]; // each made on first use
+    Ranked ranked;
+    Daily daily;
+} Standing;
+
+// Zeroed is a player who has done nothing. Each part is made on first use.
+typedef struct {
+    void *own[GAME_MOST]; // the games' structs
+    Standing *standings;  // one for each game
 } Counters;
 
-void counter_names_init(CounterNames *names, const Game *game);
-void counter_names_fini(CounterNames *names);
+typedef struct {
+    char name[64];
+    int game;
+    bool in_standing;
+    size_t offset;
+    Merge merge;
+} Counter;
 
-// In these, `names` is the array that has an entry for each game.
+// NULL if there is none.
+const Counter *counters_find(const char *name);
+int64_t counters_get(const Counters *counters, const Counter *counter);
 
-int64_t *counters_of(Counters *counters, const CounterNames *names, int game);
+void *counters_own(Counters *counters, int game);
+Standing *counters_standing(Counters *counters, int game);
+// These two make nothing, and give zeros for what is not there.
+const void *counters_read_own(const Counters *counters, int game);
+const Standing *counters_read_standing(const Counters *counters, int game);
+
 // On the store's thread. A name that no game has is ignored, and so stays in the store as it is.
-StoreStatus counters_load(Counters *counters, const CounterNames *names, Store *store,
-                          int64_t player);
-// Appends a CounterChange for each difference from `saved`, which then catches up.
-void counters_diff(const Counters *counters, Counters *saved, const CounterNames *names,
-                   int64_t player, Buffer *changes);
-void counters_copy(Counters *copy, const Counters *counters, const CounterNames *names);
+StoreStatus counters_load(Counters *counters, Store *store, int64_t player);
+// `saved` catches up. For each difference, `changes` (which may be NULL) gets a CounterChange.
+void counters_diff(const Counters *counters, Counters *saved, Buffer *changes);
 void counters_fini(Counters *counters);

@@ -47,7 +47,8 @@ static bool bind_cell(Reading *reading, int line, const Field *field, void *row,
     char *tidy = memory_string(cell);
     for (char *at = tidy; *at; at++)
         *at = (char)tolower((unsigned char)*at);
-    bool sound = field->type == FIELD_INT ? bind_number(field, row, tidy) : bind_word(field, row, tidy, &(Refusal){0});
+    bool sound = field->type == FIELD_INT ? bind_number(field, row, tidy)
+                                          : bind_word(field, row, tidy, &(Refusal){0});
     free(tidy);
     if (!sound) {
         Buffer wanted = {0};

@@ -41,8 +41,10 @@ static const Message help = {MESSAGE("help", "reply.help", Help, FIELD(Help, top
                                      FIELD(Help, commands, AS_LIST(usage_part)))};
 static const Message unknown_topic = {REFUSAL("bad_request", "error.unknown_topic")};
 
-static const char *const topic_names[] = {
-    [TOPIC_PLAY] = "lobby", [TOPIC_ACCOUNT] = "account", [TOPIC_SCREEN] = "screen"};
+static const char *const topic_names[] = {[TOPIC_PLAY] = "lobby",
+                                          [TOPIC_RECORDS] = "records",
+                                          [TOPIC_ACCOUNT] = "account",
+                                          [TOPIC_SCREEN] = "screen"};
 
 static void run_lobby(Session *session, const void *request)
 {

@@ -1,6 +1,8 @@
 // Slow work, handed to whoever hosts the core.
 #pragma once
 
+#include <stdint.h>
+
 #include "common/list.h"
 
 // Store jobs run one at a time, in order, and complete in that order.
@@ -16,4 +18,5 @@ struct Job {
 typedef struct {
     void *context;
     void (*submit)(void *context, Lane lane, Job *job);
+    int64_t (*unix_time)(void *context);
 } Host;

@@ -54,6 +54,13 @@ static void push(Session *session, Value value)
     buffer_append_char(&session->output, '\n');
 }
 
+static size_t mark_unsaved(Session *session, Buffer *mark)
+{
+    (void)session;
+    buffer_append_string(mark, ",\"saved\":false");
+    return strlen("}\n");
+}
+
 static void greet(Session *session)
 {
     session->framer.raw = true;
@@ -129,5 +136,9 @@ static void read_frame(Session *session, const Frame *frame)
         session_refuse(session, &refusal);
 }
 
-const Codec json_codec = {
-    .greet = greet, .read = read_frame, .reply = reply, .refuse = refuse, .push = push};
+const Codec json_codec = {.greet = greet,
+                          .read = read_frame,
+                          .reply = reply,
+                          .refuse = refuse,
+                          .push = push,
+                          .mark_unsaved = mark_unsaved};

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { NUMBER_BITS = 40, LAST_EPOCH = (1 << 23) - 1, USUAL_EVENT_BYTES = 256 };
+enum { NUMBER_BITS = 40, LAST_EPOCH = (1 << 20) - 1, FIRST_EVENT_BYTES = 160 };
 
 static Play play_of(Match *match, Refusal *refusal)
 {
@@ -11,26 +11,70 @@ static Play play_of(Match *match, Refusal *refusal)
         .state = match->state, .key = &match->key, .events = &match->events, .refusal = refusal};
 }
 
+static size_t state_room(const Game *game)
+{
+    return roundup(game->state->size, sizeof(int64_t));
+}
+
+static size_t size_of(const Game *game)
+{
+    return sizeof(Match) + state_room(game) + game->options->size;
+}
+
+void *match_options(const Match *match)
+{
+    return (char *)match->state + state_room(games[match->game]);
+}
+
+Match *match_create_blank(int game)
+{
+    Match *match = memory_zeroed(size_of(games[game]));
+    match->game = game;
+    return match;
+}
+
 Match *match_create(const MatchPlan *plan)
 {
     const Game *game = games[plan->game];
-    Match *match = memory_zeroed(sizeof *match + game->state->size);
+    Match *match = match_create_blank(plan->game);
     match->id = plan->id;
-    match->game = plan->game;
     match->key = plan->key;
-    match->practice = plan->practice;
-    buffer_reserve(&match->events, USUAL_EVENT_BYTES);
+    match->mode = plan->mode;
+    match->sealed = plan->sealed;
+    match->rules_version = game->rules_version;
+    memcpy(match->fingerprint, plan->data->fingerprint, sizeof match->fingerprint);
+    memcpy(match_options(match), plan->options, game->options->size);
+    buffer_reserve(&match->events, FIRST_EVENT_BYTES);
     Started *started = events_add(&match->events, &event_started);
     SET_STRING(started->game, game->name);
-    started->practice = plan->practice;
+    started->mode = plan->mode;
+    started->key_hash = random_key_hash(&plan->key);
     Play play = play_of(match, NULL);
-    game->start(&play, plan->options, plan->data);
+    game->start(&play, plan->options, plan->data->tables);
     return match;
+}
+
+static Buffer copy_tail(const Buffer *buffer, size_t from)
+{
+    Buffer copy = {0};
+    if (buffer->length > from)
+        buffer_append(&copy, buffer->data + from, buffer->length - from);
+    return copy;
+}
+
+Match *match_copy(const Match *match, size_t events_from, size_t moves_from)
+{
+    Match *copy = memory_copy(match, size_of(games[match->game]));
+    copy->link = (Link){0};
+    copy->events = copy_tail(&match->events, events_from);
+    copy->moves = copy_tail(&match->moves, moves_from);
+    return copy;
 }
 
 void match_destroy(Match *match)
 {
     buffer_fini(&match->events);
+    buffer_fini(&match->moves);
     free(match);
 }
 
@@ -40,6 +84,17 @@ static void finish(Match *match, Status status, const char *reason)
     Over *over = events_add(&match->events, &event_over);
     over->outcome = status;
     SET_STRING(over->reason, reason);
+    if (!match->sealed)
+        over->key = match->key;
+}
+
+void match_unseal(Match *match)
+{
+    if (match->sealed && match->status != STATUS_PLAYING) {
+        Event *last = (void *)(match->events.data + match->events.length - event_size(&event_over));
+        ((Over *)last->object)->key = match->key;
+    }
+    match->sealed = false;
 }
 
 static void abandon(Match *match, const char *reason)
@@ -56,6 +111,7 @@ bool match_move(Match *match, const char *move, Refusal *refusal)
     Play play = play_of(match, refusal);
     if (!games[match->game]->move(&play, move))
         return false;
+    buffer_append(&match->moves, move, strlen(move) + 1);
     match->turn++;
     if (play.status != STATUS_PLAYING)
         finish(match, play.status, play.reason);
@@ -80,6 +136,8 @@ Value match_view(const Match *match, GameScratch *scratch)
     head->turn = match->turn;
     head->status = match->status;
     head->your_turn = match->status == STATUS_PLAYING;
+    head->mode = match->mode;
+    head->revealed = match->status != STATUS_PLAYING && !match->sealed;
     game->show(match->state, scratch);
     return (Value){game->view, scratch};
 }

@@ -1,36 +1,59 @@
-// One game being played: its key, its state and its events so far. It knows nothing of players.
+// One game being played: its key, its state, and its moves and events so far. It knows nothing
+// of players or of time.
 #pragma once
 
 #include "common/list.h"
 #include "server/games/game.h"
 
+enum { FINGERPRINT_SIZE = 17 };
+
+typedef struct {
+    DataTable tables[GAME_MOST_FILES];
+    char fingerprint[FINGERPRINT_SIZE]; // of what the tables mean, however they were saved
+} GameData;
+
 typedef struct Match {
     Link link;
     int64_t id;
-    int game; // its place in the registry
+    int64_t started_at, ended_at; // in Unix seconds; the owner sets them
     Key key;
-    int32_t turn;
-    Status status;
-    bool practice;
     Buffer events;
-    max_align_t state[];
+    Buffer moves; // each ends with a NUL
+    int32_t game; // its place in the registry
+    int32_t rules_version, turn;
+    int32_t day; // of a daily challenge, since 1970
+    Status status;
+    Mode mode;
+    // How much of it has gone into a batch.
+    uint32_t saved_events, saved_moves;
+    char fingerprint[FINGERPRINT_SIZE];
+    bool ranked;     // it counts on the leaderboard
+    bool sealed;     // others still play its key, so even its end reveals nothing
+    int64_t state[]; // and after the state, the options
 } Match;
 
 typedef struct {
     int64_t id;
     int game;
-    const DataTable *data;
+    Mode mode;
+    const GameData *data;
     const void *options;
     Key key;
-    bool practice;
+    bool sealed;
 } MatchPlan;
 
 Match *match_create(const MatchPlan *plan);
+// All zero but for its game, for a record to fill.
+Match *match_create_blank(int game);
+// A copy that holds only the events and moves from the given offsets on.
+Match *match_copy(const Match *match, size_t events_from, size_t moves_from);
 void match_destroy(Match *match);
+void *match_options(const Match *match);
 
 // These need a match that is still playing, and append to its events.
 bool match_move(Match *match, const char *move, Refusal *refusal);
 void match_resign(Match *match);
+void match_unseal(Match *match);
 
 // The view lives in `scratch`, and lasts until the match changes.
 Value match_view(const Match *match, GameScratch *scratch);

@@ -1,6 +1,5 @@
 // Starting, playing and leaving matches.
-#include "server/core/command.h"
-#include "server/core/match.h"
+#include "server/core/play.h"
 #include "server/core/player.h"
 
 enum { LONGEST_SEED = 128 };
@@ -12,7 +11,9 @@ typedef struct {
 typedef struct {
     Events events;
     Value view;
+    Span badges;
     const char *game;
+    Mode mode;
     bool over, invite;
 } Moved;
 
@@ -21,62 +22,83 @@ typedef struct {
     Events history;
 } Looked;
 
-static const Message moved = {MESSAGE("moved", "reply.moved", Moved,
-                                      FIELD(Moved, events, AS_EVENTS), FIELD(Moved, view, AS_VALUE),
-                                      FIELD(Moved, game, AS_STRING, .screen_only = true),
-                                      FIELD(Moved, over, AS_BOOL, .screen_only = true),
-                                      FIELD(Moved, invite, AS_BOOL, .screen_only = true))};
+const Message play_moved = {MESSAGE("moved", "reply.moved", Moved, FIELD(Moved, events, AS_EVENTS),
+                                    FIELD(Moved, view, AS_VALUE),
+                                    FIELD(Moved, badges, AS_LIST(badge_part), .optional = true),
+                                    FIELD(Moved, mode, AS_ENUM(mode_names), .screen_only = true),
+                                    FIELD(Moved, game, AS_STRING, .screen_only = true),
+                                    FIELD(Moved, over, AS_BOOL, .screen_only = true),
+                                    FIELD(Moved, invite, AS_BOOL, .screen_only = true))};
 
 static const Message looked = {MESSAGE("looked", "reply.looked", Looked,
                                        FIELD(Looked, view, AS_VALUE),
                                        FIELD(Looked, history, AS_EVENTS))};
 
-static const Message no_match = {REFUSAL("no_match", "error.no_match")};
+const Message refusal_no_match = {REFUSAL("no_match", "error.no_match")};
 static const Message game_over = {REFUSAL("game_over", "error.game_over")};
 static const Message stale_turn = {REFUSAL("stale_turn", "error.stale_turn")};
 static const Message too_many_matches = {REFUSAL("too_many_matches", "error.too_many_matches")};
 static const Message unfinished = {REFUSAL("unfinished_match", "error.unfinished_match")};
 
-// Replies with the events from `offset` on.
-static void show(Session *session, Match *match, size_t offset)
+static void show(Session *session, Match *match, size_t offset, BadgeSet earned)
 {
+    Player *player = session->player;
     GameScratch view;
+    BadgeViews badges;
     bool over = match->status != STATUS_PLAYING;
     session->match = match;
-    session_reply(session, &moved,
-                  &(Moved){
-                      .events = events_since(&match->events, offset),
-                      .view = match_view(match, &view),
-                      .game = games[match->game]->name,
-                      .over = over,
-                      .invite = over && !match->practice && !session->player->registration,
-                  });
+    Moved reply = {
+        .events = events_since(&match->events, offset),
+        .view = match_view(match, &view),
+        .badges =
+            badges_show(&session->arcade->content->badges, &player->counters, earned, &badges),
+        .game = games[match->game]->name,
+        .mode = match->mode,
+        .over = over,
+        .invite = over && match->mode != MODE_PRACTICE && !player->registration,
+    };
+    // A crash must not give a second attempt at the daily challenge either.
+    if (over || (offset == 0 && match->day))
+        session_reply_saved(session, player, &play_moved, &reply);
+    else
+        session_reply(session, &play_moved, &reply);
+}
+
+void play_report(Session *session, Match *match, size_t offset)
+{
+    show(session, match, offset, player_played(session->player, match, offset));
+}
+
+void play_return_to(Session *session, Match *match)
+{
+    show(session, match, match->events.length, 0);
+}
+
+Match *play_start(Session *session, const MatchPlan *plan, Arguments arguments)
+{
+    GameScratch options;
+    Refusal refusal = {.kind = &too_many_matches, .max = ARCADE_MOST_MATCHES};
+    if (session->player->matches.count >= ARCADE_MOST_MATCHES ||
+        !bind_arguments(games[plan->game]->options, &options, arguments, &refusal)) {
+        session_refuse(session, &refusal);
+        return NULL;
+    }
+    MatchPlan whole = *plan;
+    whole.options = &options;
+    return player_start_match(session->player, &whole);
 }
 
 static void start_match(Session *session, int game, const NewRequest *request)
 {
-    Arcade *arcade = session->arcade;
-    GameScratch options;
-    Refusal refusal;
-    if (!bind_arguments(games[game]->options, &options, request->options, &refusal)) {
-        session_refuse(session, &refusal);
-        return;
-    }
-    if (session->player->matches.count >= ARCADE_MOST_MATCHES) {
-        session_refuse(session, &(Refusal){.kind = &too_many_matches, .max = ARCADE_MOST_MATCHES});
-        return;
-    }
-    Match *match = match_create(&(MatchPlan){
-        .id = ++arcade->last_match,
+    MatchPlan plan = {
         .game = game,
-        .data = arcade->content->games[game].tables,
-        .options = &options,
-        .key =
-            request->seed ? random_key_from_seed(request->seed) : random_fresh_key(&arcade->keys),
-        .practice = request->seed != NULL,
-    });
-    player_add_match(session->player, match);
-    show(session, match, 0);
+        .mode = request->seed ? MODE_PRACTICE : MODE_SOLO,
+        .key = request->seed ? random_key_from_seed(request->seed)
+                             : random_fresh_key(&session->arcade->keys),
+    };
+    Match *match = play_start(session, &plan, request->options);
+    if (match)
+        play_report(session, match, 0);
 }
 
 static void run_new(Session *session, const void *object)
@@ -99,23 +121,24 @@ static void run_play(Session *session, const void *object)
     else if (request->seed || request->options.json || request->options.words)
         session_refuse_as(session, &unfinished, games[game]->name);
     else
-        show(session, match, match->events.length);
+        play_return_to(session, match);
 }
 
-// On NULL the request has been refused.
-static Match *find_match(Session *session, const char *name)
+Match *play_find(Session *session, const char *name)
 {
     Match *match = name ? player_find_match(session->player, match_id_of(name)) : session->match;
+    if (match && match->day && match->day < arcade_today(session->arcade))
+        match_unseal(match);
     if (match)
         session->match = match;
     else
-        session_refuse_as(session, &no_match, name ? name : "");
+        session_refuse_as(session, &refusal_no_match, name ? name : "");
     return match;
 }
 
 static Match *find_live_match(Session *session, const char *name)
 {
-    Match *match = find_match(session, name);
+    Match *match = play_find(session, name);
     if (!match || match->status == STATUS_PLAYING)
         return match;
     session_refuse_as(session, &game_over, "");
@@ -135,8 +158,7 @@ static void run_move(Session *session, const void *object)
     } else if (!match_move(match, request->move, &refusal)) {
         session_refuse(session, &refusal);
     } else {
-        player_played(session->player, match, offset);
-        show(session, match, offset);
+        play_report(session, match, offset);
     }
 }
 
@@ -147,13 +169,12 @@ static void run_resign(Session *session, const void *request)
         return;
     size_t offset = match->events.length;
     match_resign(match);
-    player_played(session->player, match, offset);
-    show(session, match, offset);
+    play_report(session, match, offset);
 }
 
 static void run_look(Session *session, const void *request)
 {
-    const Match *match = find_match(session, ((const MatchRequest *)request)->match);
+    const Match *match = play_find(session, ((const MatchRequest *)request)->match);
     GameScratch view;
     if (match)
         session_reply(session, &looked,
@@ -169,14 +190,14 @@ const Command command_new = {
     .request = REQUEST("new", NewRequest, NEW_FIELDS),
     .json_only = true,
     .run = run_new,
-    .sends = MESSAGES(&moved, &too_many_matches),
+    .sends = MESSAGES(&play_moved, &too_many_matches),
 };
 
 const Command command_play = {
     .request = REQUEST("play", NewRequest, NEW_FIELDS),
     .topic = TOPIC_PLAY,
     .run = run_play,
-    .sends = MESSAGES(&moved, &too_many_matches, &unfinished),
+    .sends = MESSAGES(&play_moved, &too_many_matches, &unfinished),
 };
 
 const Command command_move = {
@@ -185,19 +206,19 @@ const Command command_move = {
         FIELD(MoveRequest, turn, AS_INT_IN(0, INT32_MAX), .optional = true, .initial = ANY_TURN)),
     .json_only = true,
     .run = run_move,
-    .sends = MESSAGES(&moved, &no_match, &game_over, &stale_turn),
+    .sends = MESSAGES(&play_moved, &refusal_no_match, &game_over, &stale_turn),
 };
 
 const Command command_resign = {
     .request = REQUEST("resign", MatchRequest, MATCH_FIELD(MatchRequest)),
     .topic = TOPIC_PLAY,
     .run = run_resign,
-    .sends = MESSAGES(&moved, &no_match, &game_over),
+    .sends = MESSAGES(&play_moved, &refusal_no_match, &game_over),
 };
 
 const Command command_look = {
     .request = REQUEST("look", MatchRequest, MATCH_FIELD(MatchRequest)),
     .topic = TOPIC_PLAY,
     .run = run_look,
-    .sends = MESSAGES(&looked, &no_match),
+    .sends = MESSAGES(&looked, &refusal_no_match),
 };

@@ -1,6 +1,6 @@
 #include "server/core/player.h"
 
-#include "server/core/match.h"
+#include "server/core/daily.h"
 #include "server/core/session.h"
 
 enum { FINISHED_KEPT = 16 };
@@ -23,6 +23,7 @@ void player_destroy(Player *player)
     if (registration) {
         HASH_DEL(player->arcade->registrations, registration);
         counters_fini(&registration->saved);
+        changes_fini(&registration->pending, &player->arcade->saver);
         free(registration->name);
         free(registration);
     }
@@ -42,13 +43,15 @@ void player_register(Player *player, const Account *account)
     registration->id = account->id;
     registration->name = memory_string(account->name);
     HASH_ADD(hh, player->arcade->registrations, id, sizeof registration->id, registration);
+    LIST_EACH (&player->finished, Match, link, match)
+        changes_add_finished(player, match);
 }
 
 Player *player_find(const Arcade *arcade, int64_t id)
 {
     Registration *registration;
     HASH_FIND(hh, arcade->registrations, &id, sizeof id, registration);
-    return registration ? registration->player : NULL;
+    return registration && !registration->deleted ? registration->player : NULL;
 }
 
 const char *player_name(const Player *player)
@@ -56,10 +59,27 @@ const char *player_name(const Player *player)
     return player->registration ? player->registration->name : "";
 }
 
-void player_add_match(Player *player, Match *match)
+static bool has_usual_options(const MatchPlan *plan)
 {
+    FIELD_EACH (games[plan->game]->options, field)
+        if (!field_is_empty(field, plan->options))
+            return false;
+    return true;
+}
+
+Match *player_start_match(Player *player, MatchPlan *plan)
+{
+    Arcade *arcade = player->arcade;
+    plan->id = ++arcade->last_match;
+    plan->data = &arcade->content->games[plan->game];
+    Match *match = match_create(plan);
+    match->started_at = arcade_time(arcade);
+    // It counts from its start, as 0 points until it ends, so leaving it open gains nothing.
+    match->ranked = player->registration && plan->mode == MODE_SOLO && has_usual_options(plan);
+    if (match->ranked)
+        counters_standing(&player->counters, match->game)->ranked.played++;
     list_append(&player->matches, &match->link);
-    player_played(player, match, 0);
+    return match;
 }
 
 static void retire(Player *player, Match *match)
@@ -75,18 +95,35 @@ static void retire(Player *player, Match *match)
     list_append(&player->finished, &match->link);
 }
 
-void player_played(Player *player, Match *match, size_t offset)
+static void conclude(Player *player, Match *match)
 {
-    if (!match->practice) {
-        int64_t *counters =
-            counters_of(&player->counters, player->arcade->counter_names, match->game);
+    match->ended_at = arcade_time(player->arcade);
+    if (match->ranked)
+        counters_standing(&player->counters, match->game)->ranked.points +=
+            games[match->game]->points(match->state, match->status);
+    if (match->day)
+        daily_count_result(player, match);
+    if (player->registration)
+        changes_add_finished(player, match);
+    retire(player, match);
+}
+
+BadgeSet player_played(Player *player, Match *match, size_t offset)
+{
+    if (match->mode != MODE_PRACTICE) {
+        void *counters = counters_own(&player->counters, match->game);
         Events events = events_since(&match->events, offset);
         EVENT_EACH (events, event)
             games[match->game]->tally(match->state, event, counters);
     }
     if (match->status != STATUS_PLAYING)
-        retire(player, match);
+        conclude(player, match);
     saver_touch(player);
+    const Badges *badges = &player->arcade->content->badges;
+    BadgeSet earned =
+        badges_earned(badges, &player->counters, badges->of_game[match->game] & ~player->badges);
+    player->badges |= earned;
+    return earned;
 }
 
 Match *player_find_match(const Player *player, int64_t id)

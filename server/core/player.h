@@ -4,14 +4,16 @@
 
 #include <uthash.h>
 
-#include "server/core/arcade.h"
+#include "server/core/changes.h"
 
 typedef struct Registration {
     int64_t id;
     char *name;
-    Counters saved; // as of the last batch made
+    Counters saved;  // as of the last batch made
+    Changes pending; // what cannot be worked out when the next batch is made
     Link dirty;
     int64_t last_batch; // that holds something of this player's
+    bool deleted;       // from the store, so nobody may come back to it
     UT_hash_handle hh;
     Player *player;
 } Registration;
@@ -21,6 +23,7 @@ struct Player {
     Session *session;
     Registration *registration; // NULL for a guest
     Counters counters;
+    BadgeSet badges;
     List matches;  // unfinished, oldest first
     List finished; // the last few, so that a late move is told that the game is over
 };
@@ -30,16 +33,17 @@ void player_destroy(Player *player);
 // Destroys the player unless a session or the saver still needs it.
 void player_release(Player *player);
 
+// A guest's counters and matches go to the store with the next batch.
 void player_register(Player *player, const Account *account);
 // A registered player, if it is in memory.
 Player *player_find(const Arcade *arcade, int64_t id);
 // Empty for a guest.
 const char *player_name(const Player *player);
 
-// Takes the match, which has just been created.
-void player_add_match(Player *player, Match *match);
-// Counts the events that the match has added from `offset` on.
-void player_played(Player *player, Match *match, size_t offset);
+// Fills in the plan's id and data. Follow it with player_played().
+Match *player_start_match(Player *player, MatchPlan *plan);
+// Counts the events that the match has added from `offset` on. Returns the badges just earned.
+BadgeSet player_played(Player *player, Match *match, size_t offset);
 Match *player_find_match(const Player *player, int64_t id);
 // The unfinished match of that game that was started last.
 Match *player_latest_match(const Player *player, int game);

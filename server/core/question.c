@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    const char *field;
+    const char *command, *field;
     bool again;
 } Asked;
 
@@ -16,8 +16,9 @@ struct Question {
     Asked asked;
 };
 
-const Message question_prompt = {MESSAGE(
-    "question", "question", Asked, FIELD(Asked, field, AS_STRING), FIELD(Asked, again, AS_BOOL))};
+const Message question_prompt = {
+    MESSAGE("question", "question", Asked, FIELD(Asked, command, AS_STRING),
+            FIELD(Asked, field, AS_STRING), FIELD(Asked, again, AS_BOOL))};
 const Message question_mismatch = {REFUSAL("bad_request", "error.mismatch")};
 const Message question_cancelled = {EMPTY_MESSAGE("cancelled", "cancelled")};
 
@@ -56,7 +57,7 @@ static void ask_or_run(Session *session, Question *question)
         if (field->secret && field_is_empty(field, &question->request)) {
             question->field = field;
             question->first_answer = NULL;
-            question->asked = (Asked){field->name, false};
+            question->asked = (Asked){question->command->request.name, field->name, false};
             set_question(session, question);
             return;
         }
@@ -75,8 +76,9 @@ void question_run(Session *session, const Command *command, const char *first, c
     buffer_append_string(&line, first ? " " : "");
     buffer_append_string(&line, words);
     Refusal refusal;
+    char *leftovers = keep(question, memory_zeroed(line.length + 2));
     if (bind_words(&command->request, &question->request, keep(question, buffer_string(&line)),
-                   &refusal) &&
+                   leftovers, &refusal) &&
         command_check(session, command, &question->request, &refusal)) {
         ask_or_run(session, question);
         return;

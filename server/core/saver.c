@@ -1,7 +1,9 @@
 #include "server/core/saver.h"
 
 #include "common/log.h"
+#include "server/core/holds.h"
 #include "server/core/player.h"
+#include "server/core/task.h"
 
 enum { GATHER_MS = 100, RETRY_MS = 250 };
 
@@ -9,8 +11,7 @@ typedef struct Batch {
     Job job;
     Arcade *arcade;
     int64_t number;
-    Buffer players;  // Player *; the loop's
-    Buffer counters; // CounterChange
+    Buffer changes; // Changes
     bool last_try;
     StoreStatus status;
     char error[256];
@@ -18,8 +19,9 @@ typedef struct Batch {
 
 static void batch_destroy(Batch *batch)
 {
-    buffer_fini(&batch->players);
-    buffer_fini(&batch->counters);
+    BUFFER_EACH (&batch->changes, Changes, changes)
+        changes_fini(changes, &batch->arcade->saver);
+    buffer_fini(&batch->changes);
     free(batch);
 }
 
@@ -29,12 +31,11 @@ static Batch *batch_create(Arcade *arcade)
     Batch *batch = memory_zeroed(sizeof *batch);
     batch->arcade = arcade;
     batch->number = saver->committed + 1;
+    saver->hurried = false;
     LIST_EACH (&saver->dirty, Registration, dirty, registration) {
         list_remove(&saver->dirty, &registration->dirty);
         registration->last_batch = batch->number;
-        *BUFFER_PUSH(&batch->players, Player *) = registration->player;
-        counters_diff(&registration->player->counters, &registration->saved, arcade->counter_names,
-                      registration->id, &batch->counters);
+        *BUFFER_PUSH(&batch->changes, Changes) = changes_take(registration->player);
     }
     return batch;
 }
@@ -43,8 +44,11 @@ static void write_batch(Job *job)
 {
     Batch *batch = CONTAINER_OF(job, Batch, job);
     Store *store = batch->arcade->store;
-    batch->status = store_apply(
-        store, &(StoreBatch){batch->number, BUFFER_SPAN(&batch->counters, CounterChange)});
+    if (store_batch_begin(store, batch->number)) {
+        BUFFER_EACH (&batch->changes, Changes, changes)
+            changes_write(changes, store);
+    }
+    batch->status = store_batch_end(store);
     if (batch->status != STORE_OK)
         SET_STRING(batch->error, store_error(store));
 }
@@ -58,31 +62,45 @@ void saver_note_failure(Saver *saver, const char *error)
 
 static void send_batch(Deadline *deadline);
 
-static void on_written(Job *job)
+static void on_failed(Arcade *arcade, const Batch *batch)
 {
-    Batch *batch = CONTAINER_OF(job, Batch, job);
-    Arcade *arcade = batch->arcade;
     Saver *saver = &arcade->saver;
-    arcade_job_done(arcade, LANE_STORE);
-    saver->in_flight = false;
-    saver->failing = batch->status != STORE_OK;
-    if (saver->failing) {
-        saver_note_failure(saver, batch->error);
-        saver->gave_up = batch->last_try;
-        if (!saver->gave_up)
-            deadline_set(&arcade->deadlines, &saver->deadline, RETRY_MS, send_batch);
-        return;
-    }
+    saver_note_failure(saver, batch->error);
+    saver->gave_up = batch->last_try;
+    if (!saver->gave_up)
+        deadline_set(&arcade->deadlines, &saver->deadline, RETRY_MS, send_batch);
+}
+
+static void on_committed(Arcade *arcade, Batch *batch)
+{
+    Saver *saver = &arcade->saver;
     if (saver->failure_logged)
         log_info("the store works again");
     saver->failure_logged = false;
     saver->committed = batch->number;
     saver->batch = NULL;
-    for (size_t i = 0; i < BUFFER_COUNT(&batch->players, Player *); i++)
-        player_release(BUFFER_ITEMS(&batch->players, Player *)[i]);
+    BUFFER_EACH (&batch->changes, Changes, changes)
+        player_release(changes->player);
     batch_destroy(batch);
-    if (saver->dirty.count && (arcade->stopping || !deadline_is_set(&saver->deadline)))
+    holds_release(arcade);
+    // With no deadline left, it came due while this batch was in flight.
+    if (saver->dirty.count &&
+        (saver->hurried || arcade->stopping || !deadline_is_set(&saver->deadline)))
         saver_hurry(arcade);
+}
+
+static void on_written(Job *job)
+{
+    Batch *batch = CONTAINER_OF(job, Batch, job);
+    Arcade *arcade = batch->arcade;
+    arcade_job_done(arcade, LANE_STORE);
+    arcade->saver.in_flight = false;
+    arcade->saver.failing = batch->status != STORE_OK;
+    if (arcade->saver.failing)
+        on_failed(arcade, batch);
+    else
+        on_committed(arcade, batch);
+    tasks_resume_after_save(arcade);
 }
 
 static void send_batch(Deadline *deadline)
@@ -105,15 +123,30 @@ void saver_touch(Player *player)
     Saver *saver = &arcade->saver;
     if (!player->registration)
         return;
-    list_include(&saver->dirty, &player->registration->dirty);
-    if (!deadline_is_set(&saver->deadline))
+    // The time runs from the first change.
+    if (!saver->dirty.count && !deadline_is_set(&saver->deadline))
         deadline_set(&arcade->deadlines, &saver->deadline, GATHER_MS, send_batch);
+    list_include(&saver->dirty, &player->registration->dirty);
 }
 
 void saver_hurry(Arcade *arcade)
 {
-    if (!arcade->saver.failing || arcade->stopping)
-        deadline_set(&arcade->deadlines, &arcade->saver.deadline, 0, send_batch);
+    Saver *saver = &arcade->saver;
+    saver->hurried = true;
+    if (!saver->in_flight && (!saver->failing || arcade->stopping))
+        deadline_set(&arcade->deadlines, &saver->deadline, 0, send_batch);
+}
+
+int64_t saver_await(const Player *player)
+{
+    Saver *saver = &player->arcade->saver;
+    if (!saver_needs(saver, player))
+        return 0;
+    if (!list_holds(&saver->dirty, &player->registration->dirty))
+        return player->registration->last_batch;
+    if (!saver->hurried)
+        saver_hurry(player->arcade);
+    return saver->committed + (saver->batch ? 2 : 1);
 }
 
 bool saver_needs(const Saver *saver, const Player *player)

@@ -1,4 +1,5 @@
-// Sends what registered players have done to the store, in numbered batches, one in flight.
+// Sends what registered players have done to the store, in numbered batches, one in flight. A batch
+// is a snapshot: a match's position and the counters that it earned always travel together.
 #pragma once
 
 #include "common/deadline.h"
@@ -8,16 +9,19 @@ struct Arcade;
 struct Player;
 
 typedef struct {
-    List dirty;          // Registrations with changes that are in no batch yet
-    struct Batch *batch; // in flight, or waiting for another try
-    int64_t committed;   // the number of the last batch on disk
-    bool in_flight, failing, failure_logged, gave_up;
+    List dirty;           // Registrations with changes that are in no batch yet
+    struct Batch *batch;  // in flight, or waiting for another try
+    int64_t committed;    // the number of the last batch on disk
+    size_t waiting_bytes; // of finished matches
+    bool in_flight, hurried, failing, failure_logged, gave_up;
     Deadline deadline;
 } Saver;
 
 // The player has changed. For a guest this does nothing.
 void saver_touch(struct Player *player);
-// Sends the next batch as soon as the loop turns.
+// Somebody waits for this player's changes, so they go as soon as they can. Returns the batch that
+// will hold the last of them, or 0 if all are on disk.
+int64_t saver_await(const struct Player *player);
 void saver_hurry(struct Arcade *arcade);
 // Logs it, once until the store has worked again.
 void saver_note_failure(Saver *saver, const char *error);

@@ -1,7 +1,7 @@
 #include "server/core/session.h"
 
 #include "server/core/command.h"
-#include "server/core/match.h"
+#include "server/core/holds.h"
 #include "server/core/player.h"
 #include "server/core/question.h"
 #include "server/core/task.h"
@@ -11,11 +11,23 @@ const Message push_shutdown = {EMPTY_MESSAGE("shutdown", "push.shutdown")};
 const Message push_replaced = {EMPTY_MESSAGE("replaced", "push.replaced")};
 const Message push_full = {EMPTY_MESSAGE("full", "push.full")};
 
-const Message *const session_messages[] = {
-    &push_shutdown,        &push_replaced,     &push_full,          &refusal_unknown_op,
-    &refusal_unknown_game, &refusal_guest,     &refusal_busy,       &refusal_store_failed,
-    &text_banner,          &text_prompt,       &text_suggestion,    &text_unknown_command,
-    &question_prompt,      &question_mismatch, &question_cancelled, NULL};
+const Message *const session_messages[] = {&push_shutdown,
+                                           &push_replaced,
+                                           &push_full,
+                                           &refusal_unknown_op,
+                                           &refusal_unknown_game,
+                                           &refusal_guest,
+                                           &refusal_busy,
+                                           &refusal_store_failed,
+                                           &text_banner,
+                                           &text_unsaved,
+                                           &text_prompt,
+                                           &text_suggestion,
+                                           &text_unknown_command,
+                                           &question_prompt,
+                                           &question_mismatch,
+                                           &question_cancelled,
+                                           NULL};
 
 void session_init(Session *session, Arcade *arcade, Audience audience)
 {
@@ -49,6 +61,7 @@ void session_fini(Session *session)
     question_drop(session);
     list_remove(&session->arcade->sessions, &session->link);
     list_exclude(&session->arcade->woken, &session->woken);
+    holds_fini(session);
     framer_fini(&session->framer);
     buffer_fini(&session->output);
     free(session->id_string);
@@ -121,17 +134,26 @@ void session_end_input(Session *session)
 
 size_t session_sendable(const Session *session)
 {
-    return session->output.length;
+    return holds_sendable(session);
 }
 
 void session_sent(Session *session, size_t length)
 {
     buffer_splice(&session->output, 0, length, NULL, 0);
+    holds_sent(session, length);
 }
 
 void session_reply(Session *session, const Message *message, const void *object)
 {
     session->codec->reply(session, (Value){message, object});
+}
+
+void session_reply_saved(Session *session, const Player *player, const Message *message,
+                         const void *object)
+{
+    size_t start = session->output.length;
+    session_reply(session, message, object);
+    holds_add(session, start, player);
 }
 
 void session_refuse(Session *session, const Refusal *refusal)

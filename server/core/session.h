@@ -19,6 +19,9 @@ typedef struct {
     void (*reply)(Session *session, Value value);
     void (*refuse)(Session *session, const Refusal *refusal);
     void (*push)(Session *session, Value value);
+    // Appends what says that a message's news is not on disk, and returns how many bytes before the
+    // message's end it belongs.
+    size_t (*mark_unsaved)(Session *session, Buffer *mark);
     void (*prompt)(Session *session); // optional: the session is ready for its next line
     void (*redraw)(Session *session); // optional: shows again where the session is
 } Codec;
@@ -34,6 +37,7 @@ struct Session {
     Player *player;    // NULL once it has left
     Match *match;      // the one last started or named
     struct Task *task; // while one runs, input waits
+    struct Holds *holds;
     const Language *language;
     Audience audience;
     bool color, closing, refused;
@@ -64,6 +68,9 @@ void session_leave(Session *session);
 
 // For handlers, which answer each request exactly once.
 void session_reply(Session *session, const Message *message, const void *object);
+// The same, but it leaves only once all that `player` has done is on disk.
+void session_reply_saved(Session *session, const Player *player, const Message *message,
+                         const void *object);
 void session_refuse(Session *session, const Refusal *refusal);
 void session_refuse_as(Session *session, const Message *kind, const char *subject);
 void session_push(Session *session, const Message *message, const void *object);

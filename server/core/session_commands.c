@@ -29,7 +29,7 @@ static void run_ping(Session *session, const void *request)
 static void run_quit(Session *session, const void *request)
 {
     (void)request;
-    session_reply(session, &bye, NULL);
+    session_reply_saved(session, session->player, &bye, NULL);
     session_close(session);
 }
 

@@ -81,3 +81,27 @@ void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)
     task->pending = true;
     arcade_submit(task->arcade, lane, &task->job);
 }
+
+void task_read(Task *task, TaskFn *work, TaskFn *then)
+{
+    Arcade *arcade = task->arcade;
+    task->batch = arcade->saver.failing ? 0 : saver_await(task->session->player);
+    if (!task->batch) {
+        task_run(task, LANE_STORE, work, then);
+        return;
+    }
+    task->work = work;
+    task->then = then;
+    task->pending = true;
+    list_append(&arcade->awaiting_save, &task->awaiting);
+}
+
+void tasks_resume_after_save(Arcade *arcade)
+{
+    LIST_EACH (&arcade->awaiting_save, Task, awaiting, task) {
+        if (arcade->saver.failing || task->batch <= arcade->saver.committed) {
+            list_remove(&arcade->awaiting_save, &task->awaiting);
+            task_run(task, LANE_STORE, task->work, task->then);
+        }
+    }
+}

@@ -17,6 +17,8 @@ struct Task {
     TaskFn *work, *then, *fini;
     Lane lane;
     bool pending;
+    Link awaiting;
+    int64_t batch; // that it awaits
     size_t size;
     char error[128];
 };
@@ -27,6 +29,10 @@ void *task_create(Session *session, size_t size, TaskFn *fini);
 // `work` runs on the lane's thread, and `then` on the loop, where it runs another step or answers.
 // If the hash queue is full, the request is refused and ends.
 void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then);
+// A step on the store that sees all that the session's player has done so far.
+void task_read(Task *task, TaskFn *work, TaskFn *then);
+// After each batch, written or not.
+void tasks_resume_after_save(Arcade *arcade);
 void task_refuse_busy(Task *task);
 void task_orphan(Task *task);
 

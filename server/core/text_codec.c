@@ -11,23 +11,23 @@ typedef struct {
 } Prompt;
 
 const Message text_banner = {EMPTY_MESSAGE("banner", "banner")};
+const Message text_unsaved = {EMPTY_MESSAGE("unsaved", "unsaved")};
 const Message text_prompt = {MESSAGE("prompt", "prompt", Prompt, FIELD(Prompt, place, AS_STRING),
                                      FIELD(Prompt, name, AS_STRING))};
 
-static void write_text(Session *session, Value value, bool whole_lines)
+static void write_text(Session *session, Buffer *out, Value value, bool whole_lines)
 {
     void (*render)(Buffer *, const Language *, bool, Value) =
         whole_lines ? render_lines : render_text;
     bool crlf = session->audience == AUDIENCE_PERSON;
     if (!crlf && session->framer.charset == CHARSET_UTF8) {
-        render(&session->output, session->language, session->color, value);
+        render(out, session->language, session->color, value);
         return;
     }
     Buffer *text = &session->arcade->rendered;
     text->length = 0;
     render(text, session->language, session->color, value);
-    charset_encode(session->framer.charset, crlf, buffer_string(text), text->length,
-                   &session->output);
+    charset_encode(session->framer.charset, crlf, buffer_string(text), text->length, out);
 }
 
 void text_leave_prompt(Session *session)
@@ -40,7 +40,7 @@ void text_leave_prompt(Session *session)
 static void reply(Session *session, Value value)
 {
     text_leave_prompt(session);
-    write_text(session, value, true);
+    write_text(session, &session->output, value, true);
 }
 
 static void refuse(Session *session, const Refusal *refusal)
@@ -55,7 +55,7 @@ static void prompt(Session *session)
         return;
     const Match *match = session_live_match(session);
     Prompt shown = {match ? games[match->game]->name : "lobby", player_name(session->player)};
-    write_text(session,
+    write_text(session, &session->output,
                session->question ? question_value(session->question)
                                  : (Value){&text_prompt, &shown},
                !is_person);
@@ -67,6 +67,12 @@ static void push(Session *session, Value value)
     reply(session, value);
     if (session->audience == AUDIENCE_PERSON)
         session_prompt(session);
+}
+
+static size_t mark_unsaved(Session *session, Buffer *mark)
+{
+    write_text(session, mark, (Value){&text_unsaved, NULL}, true);
+    return 0;
 }
 
 static void redraw(Session *session)
@@ -89,5 +95,6 @@ const Codec text_codec = {.greet = greet,
                           .reply = reply,
                           .refuse = refuse,
                           .push = push,
+                          .mark_unsaved = mark_unsaved,
                           .prompt = prompt,
                           .redraw = redraw};

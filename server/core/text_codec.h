@@ -3,7 +3,7 @@
 
 #include "server/core/session.h"
 
-extern const Message text_banner, text_prompt, text_suggestion, text_unknown_command;
+extern const Message text_banner, text_unsaved, text_prompt, text_suggestion, text_unknown_command;
 
 void text_input_read(Session *session, const Frame *frame);
 // Ends the prompt's line, if the cursor is still on it.

@@ -80,6 +80,8 @@ static const Message stats_message = {MESSAGE(
     "baseball", "baseball.stats", Stats, FIELD(Stats, played, AS_INT), FIELD(Stats, won, AS_INT),
     FIELD(Stats, records, AS_ARRAY(variant_part, Stats, record_count)))};
 
+static const Message score_message = {SCORE("tries", "baseball.score")};
+
 static const Message not_digits = {REFUSAL("not_digits", "baseball.not_digits")};
 static const Message wrong_length = {REFUSAL("wrong_length", "baseball.wrong_length")};
 static const Message has_zero = {REFUSAL("has_zero", "baseball.has_zero")};
@@ -163,7 +165,7 @@ static void show(const void *state, void *target)
     shown->options = game->options;
     shown->tries = game->tries;
     shown->recent = (Span){game->recent, (size_t)game->recent_count};
-    if (shown->head.status != STATUS_PLAYING)
+    if (shown->head.revealed)
         shown->secret = game->secret;
 }
 
@@ -195,6 +197,22 @@ static void report(const void *counters, void *target)
     }
 }
 
+static int32_t measure(const void *state)
+{
+    return ((const Baseball *)state)->tries;
+}
+
+// Fewer than four tries is luck, and is worth no more than four.
+static int32_t points(const void *state, Status status)
+{
+    return status == STATUS_WON ? MAX(MIN(140 - 10 * measure(state), GAME_MOST_POINTS), 10) : 0;
+}
+
+static const char *answer(const void *state)
+{
+    return ((const Baseball *)state)->secret;
+}
+
 static const char *expand(const void *state, char *typed)
 {
     (void)state;
@@ -214,12 +232,16 @@ const Game baseball_game = {
     .view = &view_message,
     .counters = &counters_message,
     .stats = &stats_message,
+    .score = &score_message,
     .events = MESSAGES(&judged),
     .refusals = MESSAGES(&not_digits, &wrong_length, &has_zero, &repeated_digit),
     .start = start,
     .move = move,
     .show = show,
     .tally = tally,
+    .measure = measure,
+    .points = points,
+    .answer = answer,
     .report = report,
     .expand = expand,
 };

@@ -8,10 +8,18 @@
 #include "protocol/events.h"
 #include "protocol/refusal.h"
 
-enum { GAME_MOST_MOVES = 5000, GAME_MOST_FILES = 2, GAME_LONGEST_NAME = 15 };
+enum {
+    GAME_MOST_MOVES = 5000,
+    GAME_MOST_POINTS = 100,
+    GAME_MOST_FILES = 2,
+    GAME_LONGEST_NAME = 15
+};
 
 typedef enum { STATUS_PLAYING, STATUS_WON, STATUS_LOST, STATUS_DRAWN } Status;
 extern const char *const status_names[];
+
+typedef enum { MODE_SOLO, MODE_PRACTICE, MODE_DAILY } Mode;
+extern const char *const mode_names[];
 
 // Room for any game's options, view or stats.
 typedef union {
@@ -25,7 +33,9 @@ typedef struct {
     const char *game;
     int32_t turn;
     Status status;
+    Mode mode;
     bool your_turn;
+    bool revealed; // the view may show the secret
 } ViewHead;
 
 #define VIEW_HEAD_FIELDS(Type)                                           \
@@ -33,20 +43,24 @@ typedef struct {
         FIELD_NAMED("game", Type, head.game, AS_STRING),                 \
         FIELD_NAMED("turn", Type, head.turn, AS_INT),                    \
         FIELD_NAMED("status", Type, head.status, AS_ENUM(status_names)), \
-        FIELD_NAMED("your_turn", Type, head.your_turn, AS_BOOL)
+        FIELD_NAMED("your_turn", Type, head.your_turn, AS_BOOL),         \
+        FIELD_NAMED("mode", Type, head.mode, AS_ENUM(mode_names), .optional = true)
 
 // The first and last event of every match, which the games do not add themselves.
 typedef struct {
     char game[GAME_LONGEST_NAME + 1];
-    bool practice;
+    Mode mode;
+    Key key_hash;
 } Started;
 
 typedef struct {
     Status outcome;
-    char reason[16];
+    char reason[12];
+    Key key;
 } Over;
 
 extern const Message event_started, event_over;
+extern const Message *const game_common_events[];
 extern const Message refusal_illegal_move;
 
 // What a hook borrows.
@@ -92,6 +106,8 @@ typedef struct {
     const Message *view;
     const Message *counters; // int64_t members only, at any depth
     const Message *stats;    // what `report` makes of them, or `counters` again
+    const Message *score;    // one int32_t: what `measure` gives
+    bool more_is_better;
     const Message *const *events, *const *refusals;
     DataFile files[GAME_MOST_FILES];
 
@@ -107,16 +123,31 @@ typedef struct {
     void (*show)(const void *state, void *view);
     // Adds one event to a player's counters. The state is as the move left it.
     void (*tally)(const void *state, const Event *event, void *counters);
+    // How far a match has come, by which matches of one key are compared.
+    int32_t (*measure)(const void *state);
+    // What a finished match is worth on the leaderboard, up to GAME_MOST_POINTS.
+    int32_t (*points)(const void *state, Status status);
+    // Optional. The secret, for a replay.
+    const char *(*answer)(const void *state);
     // Optional. The stats come zeroed.
     void (*report)(const void *counters, void *stats);
     // Optional. The move that a person's shorthand stands for; it may rewrite `typed`.
     const char *(*expand)(const void *state, char *typed);
 } Game;
 
+typedef struct {
+    int32_t measure;
+} Score;
+
+#define SCORE(name, row) MESSAGE(NULL, row, Score, FIELD_NAMED(name, Score, measure, AS_INT))
+
+// Orders results: the higher, the better.
+int64_t game_merit(const Game *game, bool won, int32_t measure);
+
 // The registry, in menu order.
 extern const Game *const games[];
 extern const size_t game_count;
-enum { GAME_MOST = 8 };
+enum { GAME_MOST = 6 };
 
 // Its place in `games`, or -1.
 int game_find(const char *name);

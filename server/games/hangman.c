@@ -74,6 +74,8 @@ static const Message counters_message = {
             FIELD(Counters, streak, AS_INT, .merge = MERGE_LATEST),
             FIELD(Counters, best_streak, AS_INT, .merge = MERGE_MAX))};
 
+static const Message score_message = {SCORE("misses", "hangman.score")};
+
 static const Message not_one_letter = {REFUSAL("not_one_letter", "hangman.not_one_letter")};
 static const Message not_a_letter = {REFUSAL("not_a_letter", "hangman.not_a_letter")};
 static const Message already_guessed = {REFUSAL("already_guessed", "hangman.already_guessed")};
@@ -106,10 +108,15 @@ static bool solve(Play *play, const char *word)
     Hangman *game = play->state;
     if (!is_letters(word))
         return refusal_set(play->refusal, &not_a_letter, "");
+    if (strlen(word) > WORD_LONGEST) {
+        *play->refusal =
+            (Refusal){.kind = &refusal_bad_length, .field = "word", .min = 1, .max = WORD_LONGEST};
+        return false;
+    }
     Attempted *event = events_add(play->events, &attempted);
     event->seat = (int16_t)play->seat;
     event->correct = strcasecmp(word, game->word) == 0;
-    for (size_t i = 0; word[i] && i < WORD_LONGEST; i++)
+    for (size_t i = 0; word[i]; i++)
         event->guess[i] = (char)toupper(word[i]);
     if (event->correct)
         play_finish(play, STATUS_WON, "solved");
@@ -132,7 +139,7 @@ static bool move(Play *play, const char *text)
     if (strchr(game->tried, *event.letter))
         return refusal_set(play->refusal, &already_guessed, event.letter);
 
-    game->tried[strlen(game->tried)] = *event.letter;
+    game->tried[strnlen(game->tried, LETTERS - 1)] = *event.letter;
     for (const char *at = game->word; *at; at++)
         event.hits = (int16_t)(event.hits + (*at == *event.letter));
     *(Guessed *)events_add(play->events, &guessed) = event;
@@ -163,7 +170,7 @@ static void show(const void *state, void *target)
     shown->lives = game->lives;
     shown->lives_lost = (int16_t)(HANGMAN_LIVES - game->lives);
     shown->level = game->level;
-    shown->word = status == STATUS_PLAYING ? NULL : game->word;
+    shown->word = shown->head.revealed ? game->word : NULL;
 }
 
 static void tally(const void *state, const Event *event, void *target)
@@ -186,6 +193,21 @@ static void tally(const void *state, const Event *event, void *target)
     counters->best_streak = MAX(counters->best_streak, counters->streak);
 }
 
+static int32_t measure(const void *state)
+{
+    return HANGMAN_LIVES - ((const Hangman *)state)->lives;
+}
+
+static int32_t points(const void *state, Status status)
+{
+    return status == STATUS_WON ? GAME_MOST_POINTS - 5 * measure(state) : 0;
+}
+
+static const char *answer(const void *state)
+{
+    return ((const Hangman *)state)->word;
+}
+
 const Game hangman_game = {
     .name = "hangman",
     .rules_version = 1,
@@ -194,6 +216,7 @@ const Game hangman_game = {
     .view = &view_message,
     .counters = &counters_message,
     .stats = &counters_message,
+    .score = &score_message,
     .events = MESSAGES(&guessed, &attempted),
     .refusals = MESSAGES(&not_one_letter, &not_a_letter, &already_guessed),
     .files = {{.name = "hangman/words.csv", .row = &words_row}},
@@ -202,4 +225,7 @@ const Game hangman_game = {
     .move = move,
     .show = show,
     .tally = tally,
+    .measure = measure,
+    .points = points,
+    .answer = answer,
 };

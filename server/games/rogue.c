@@ -294,6 +294,17 @@ static void show(const void *state, void *target)
             combat_odds(&game->numbers, &game->player, action, &game->monster);
 }
 
+static int32_t measure(const void *state)
+{
+    return ((const Rogue *)state)->wave;
+}
+
+static int32_t points(const void *state, Status status)
+{
+    return status == STATUS_WON ? GAME_MOST_POINTS
+                                : 8 * (int32_t)MIN(((const Rogue *)state)->run.wins, ROGUE_WAVES);
+}
+
 static const char *expand(const void *state, char *typed)
 {
     Span legal = legal_moves(state);
@@ -309,6 +320,8 @@ const Game rogue_game = {
     .view = &rogue_view,
     .counters = &rogue_counters,
     .stats = &rogue_counters,
+    .score = &rogue_score,
+    .more_is_better = true,
     .events = MESSAGES(&rogue_appeared, &rogue_acted, &rogue_fought, &rogue_rested, &rogue_dropped,
                        &rogue_used, &rogue_sold, &rogue_gained, &rogue_settled),
     .refusals = MESSAGES(&refusal_illegal_move),
@@ -322,5 +335,7 @@ const Game rogue_game = {
     .abandon = abandon,
     .show = show,
     .tally = tally,
+    .measure = measure,
+    .points = points,
     .expand = expand,
 };

@@ -78,7 +78,7 @@ typedef struct {
 } Settled;
 
 extern const char *const rogue_action_names[];
-extern const Message rogue_options, rogue_state, rogue_view, rogue_counters;
+extern const Message rogue_options, rogue_state, rogue_view, rogue_counters, rogue_score;
 extern const Message rogue_appeared, rogue_acted, rogue_fought, rogue_rested, rogue_dropped,
     rogue_used, rogue_sold, rogue_gained, rogue_settled;
 extern const Game rogue_game;

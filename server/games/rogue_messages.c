@@ -39,6 +39,8 @@ const Message rogue_counters = {MESSAGE(
     COUNTER(RogueCounters, , runs, MERGE_SUM), COUNTER(RogueCounters, , runs_cleared, MERGE_SUM),
     COUNTER(RogueCounters, , best_wave, MERGE_MAX))};
 
+const Message rogue_score = {SCORE("wave", "rogue.score")};
+
 const Message rogue_state = {PART(
     Rogue, FIELD(Rogue, numbers, AS_OBJECT(rogue_numbers_row)),
     FIELD(Rogue, dungeon, AS_ARRAY(rogue_monster_row, Rogue, dungeon_count), .min = ROGUE_WAVES),

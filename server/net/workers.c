@@ -74,9 +74,15 @@ void workers_init(Workers *workers, uv_loop_t *loop)
     }
 }
 
+static int64_t unix_time(void *context)
+{
+    (void)context;
+    return time(NULL);
+}
+
 Host workers_host(Workers *workers)
 {
-    return (Host){.context = workers, .submit = submit};
+    return (Host){.context = workers, .submit = submit, .unix_time = unix_time};
 }
 
 void workers_fini(Workers *workers)

@@ -1,14 +1,51 @@
 #include "server/store/internal.h"
 
-StoreStatus store_find_account(Store *store, const char *key, Account *account)
+#define SELECT_ACCOUNT "SELECT id, name, password_hash FROM players WHERE "
+
+static StoreStatus take_account(Store *store, Account *account)
 {
     Sql *sql = store->sql;
-    SQL_RUN(sql, "SELECT id, name, password_hash FROM players WHERE name_key = $1", SQL_TEXT(key));
     if (!sql_next_row(sql))
         return store_end(store, STORE_NOT_FOUND);
     account->id = sql_int(sql, 0);
     SET_STRING(account->name, sql_text(sql, 1));
     SET_STRING(account->password_hash, sql_text(sql, 2));
+    return store_end(store, STORE_OK);
+}
+
+StoreStatus store_find_account(Store *store, const char *key, Account *account)
+{
+    SQL_RUN(store->sql, SELECT_ACCOUNT "name_key = $1", SQL_TEXT(key));
+    return take_account(store, account);
+}
+
+StoreStatus store_read_account(Store *store, int64_t player, Account *account)
+{
+    SQL_RUN(store->sql, SELECT_ACCOUNT "id = $1", SQL_INT(player));
+    return take_account(store, account);
+}
+
+StoreStatus store_set_password(Store *store, const Account *account)
+{
+    SQL_RUN(store->sql, "UPDATE players SET password_hash = $1 WHERE id = $2",
+            SQL_TEXT(account->password_hash), SQL_INT(account->id));
+    return store_end(store, STORE_OK);
+}
+
+StoreStatus store_delete_account(Store *store, int64_t player)
+{
+    static const char *const statements[] = {
+        "DELETE FROM open_parts WHERE match IN (SELECT id FROM open_matches WHERE player = $1)",
+        "DELETE FROM open_matches WHERE player = $1",
+        "DELETE FROM finished_matches WHERE player = $1",
+        "DELETE FROM set_aside WHERE player = $1",
+        "DELETE FROM counters WHERE player = $1",
+        "DELETE FROM players WHERE id = $1",
+    };
+    sql_begin(store->sql);
+    boards_remove_player(store->sql, player);
+    for (size_t i = 0; i < COUNT_OF(statements); i++)
+        SQL_RUN(store->sql, statements[i], SQL_INT(player));
     return store_end(store, STORE_OK);
 }
 

@@ -1,10 +1,36 @@
 #include "server/store/internal.h"
 
+bool store_batch_begin(Store *store, int64_t number)
+{
+    sql_begin(store->sql);
+    SQL_RUN(store->sql, "UPDATE epochs SET last_batch = $1 WHERE id = $2 AND last_batch < $1",
+            SQL_INT(number), SQL_INT(store->epoch));
+    return sql_changed(store->sql);
+}
+
+bool store_batch_player(Store *store, int64_t player, int64_t finished)
+{
+    Sql *sql = store->sql;
+    SQL_RUN(sql, "SELECT finished FROM players WHERE id = $1", SQL_INT(player));
+    if (!sql_next_row(sql))
+        return false;
+    store->batch_player = player;
+    store->batch_finished = sql_int(sql, 0);
+    int64_t total = store->batch_finished + finished;
+    if (finished)
+        SQL_RUN(sql, "UPDATE players SET finished = $1 WHERE id = $2", SQL_INT(total),
+                SQL_INT(player));
+    if (finished && total > STORE_HISTORY_KEPT)
+        SQL_RUN(sql, "DELETE FROM finished_matches WHERE player = $1 AND number <= $2",
+                SQL_INT(player), SQL_INT(total - STORE_HISTORY_KEPT));
+    return true;
+}
+
 #define UPSERT_COUNTER                                               \
     "INSERT INTO counters (player, name, value) VALUES ($1, $2, $3)" \
     " ON CONFLICT (player, name) DO UPDATE SET value = "
 
-static void change_counter(Sql *sql, const CounterChange *change)
+void store_batch_counter(Store *store, const CounterChange *change)
 {
     static const char *const statements[] = {
         [STORE_ADD] = UPSERT_COUNTER "counters.value + excluded.value",
@@ -12,19 +38,11 @@ static void change_counter(Sql *sql, const CounterChange *change)
         [STORE_KEEP_MIN] = UPSERT_COUNTER "excluded.value WHERE excluded.value < counters.value",
         [STORE_SET] = UPSERT_COUNTER "excluded.value",
     };
-    SQL_RUN(sql, statements[change->merge], SQL_INT(change->player), SQL_TEXT(change->name),
-            SQL_INT(change->value));
+    SQL_RUN(store->sql, statements[change->merge], SQL_INT(store->batch_player),
+            SQL_TEXT(change->name), SQL_INT(change->value));
 }
 
-StoreStatus store_apply(Store *store, const StoreBatch *batch)
+StoreStatus store_batch_end(Store *store)
 {
-    Sql *sql = store->sql;
-    sql_begin(sql);
-    SQL_RUN(sql, "UPDATE epochs SET last_batch = $1 WHERE id = $2 AND last_batch < $1 RETURNING id",
-            SQL_INT(batch->number), SQL_INT(store->epoch));
-    if (!sql_next_row(sql)) // it was applied before
-        return store_end(store, STORE_OK);
-    for (size_t i = 0; i < batch->counters.count; i++)
-        change_counter(sql, (const CounterChange *)batch->counters.items + i);
     return store_end(store, STORE_OK);
 }

@@ -7,11 +7,15 @@
 struct Store {
     Sql *sql;
     int64_t epoch;
+    Key secret;
+    int64_t batch_player, batch_finished;
 };
 
 // The schema as a list of migrations. A released step never changes: add another.
 extern const char *const schema_steps[];
 extern const int schema_step_count;
+
+void boards_remove_player(Sql *sql, int64_t player);
 
 // Ends the statements so far; `status` stands unless they failed.
 static inline StoreStatus store_end(Store *store, StoreStatus status)

@@ -1,7 +1,10 @@
 store_lib = static_library(
   'store',
   'accounts.c',
+  'backup.c',
   'batch.c',
+  'boards.c',
+  'matches.c',
   'schema.c',
   'sqlite.c',
   'store.c',

@@ -1,6 +1,7 @@
 #include "server/store/internal.h"
 
-static const char accounts_and_counters[] =
+static const char first_format[] =
+    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);"
     // One row for each opening of the store.
     "CREATE TABLE epochs ("
     "  id INTEGER PRIMARY KEY AUTOINCREMENT,"
@@ -9,12 +10,59 @@ static const char accounts_and_counters[] =
     "  id INTEGER PRIMARY KEY AUTOINCREMENT,"
     "  name TEXT NOT NULL,"
     "  name_key TEXT NOT NULL UNIQUE,"
-    "  password_hash TEXT NOT NULL);"
+    "  password_hash TEXT NOT NULL,"
+    "  finished BIGINT NOT NULL DEFAULT 0);"
     "CREATE TABLE counters ("
     "  player BIGINT NOT NULL,"
     "  name TEXT NOT NULL,"
     "  value BIGINT NOT NULL,"
-    "  PRIMARY KEY (player, name)) WITHOUT ROWID;";
+    "  PRIMARY KEY (player, name)) WITHOUT ROWID;"
 
-const char *const schema_steps[] = {accounts_and_counters};
+    "CREATE TABLE open_matches ("
+    "  id INTEGER PRIMARY KEY,"
+    "  player BIGINT NOT NULL,"
+    "  record TEXT NOT NULL);"
+    "CREATE INDEX open_matches_of_player ON open_matches (player);"
+    // Moves and events are only ever added, so saving a long match costs no more than a short one.
+    "CREATE TABLE open_parts ("
+    "  match BIGINT NOT NULL,"
+    "  turn BIGINT NOT NULL,"
+    "  part TEXT NOT NULL,"
+    "  PRIMARY KEY (match, turn)) WITHOUT ROWID;"
+    "CREATE TABLE set_aside (match BIGINT NOT NULL, player BIGINT NOT NULL, text TEXT);"
+    // The id is the match's times 8, plus the seat. `number` counts a player's matches.
+    "CREATE TABLE finished_matches ("
+    "  id INTEGER PRIMARY KEY,"
+    "  player BIGINT NOT NULL,"
+    "  number BIGINT NOT NULL,"
+    "  game TEXT NOT NULL,"
+    "  mode TEXT NOT NULL,"
+    "  outcome TEXT NOT NULL,"
+    "  measure BIGINT NOT NULL,"
+    "  ended_at BIGINT NOT NULL,"
+    "  day BIGINT NOT NULL,"
+    "  record TEXT NOT NULL);"
+    "CREATE INDEX finished_matches_of_player ON finished_matches (player, number);"
+
+    "CREATE TABLE scores ("
+    "  player BIGINT NOT NULL,"
+    "  board TEXT NOT NULL,"
+    "  score BIGINT NOT NULL,"
+    "  PRIMARY KEY (player, board)) WITHOUT ROWID;"
+    "CREATE INDEX scores_in_order ON scores (board, score DESC, player);"
+    // A rank is a sum over these few rows, however many players there are.
+    "CREATE TABLE score_counts ("
+    "  board TEXT NOT NULL,"
+    "  score BIGINT NOT NULL,"
+    "  players BIGINT NOT NULL,"
+    "  PRIMARY KEY (board, score)) WITHOUT ROWID;"
+    "CREATE TABLE daily_results ("
+    "  day BIGINT NOT NULL,"
+    "  game TEXT NOT NULL,"
+    "  won BIGINT NOT NULL,"
+    "  measure BIGINT NOT NULL,"
+    "  players BIGINT NOT NULL,"
+    "  PRIMARY KEY (day, game, won, measure)) WITHOUT ROWID;";
+
+const char *const schema_steps[] = {first_format};
 const int schema_step_count = COUNT_OF(schema_steps);

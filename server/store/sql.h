@@ -23,6 +23,10 @@ Sql *sql_open(const char *path, Buffer *error);
 void sql_close(Sql *sql);
 const char *sql_error(const Sql *sql);
 
+bool sql_fail(Sql *sql, const char *format, ...) PRINTF_LIKE(2);
+// A path that SQLite cannot take for a URI or for ":memory:". The caller frees it.
+char *sqlite_file_name(const char *path);
+
 // Runs those of `steps` that the database has not had yet, in one transaction.
 bool sql_migrate(Sql *sql, const char *const *steps, int count);
 
@@ -37,6 +41,8 @@ void sql_run(Sql *sql, const char *statement, const SqlValue *values, size_t cou
     sql_run(sql, statement, (const SqlValue[]){__VA_ARGS__}, \
             sizeof((const SqlValue[]){__VA_ARGS__}) / sizeof(SqlValue))
 
+// Whether the last statement changed a row.
+bool sql_changed(Sql *sql);
 bool sql_next_row(Sql *sql);
 int64_t sql_int(Sql *sql, int column);
 const char *sql_text(Sql *sql, int column);

@@ -29,7 +29,7 @@ struct Sql {
     } statements[STATEMENT_SLOTS];
 };
 
-static PRINTF_LIKE(2) bool fail(Sql *sql, const char *format, ...)
+bool sql_fail(Sql *sql, const char *format, ...)
 {
     if (!sql->failed) {
         va_list arguments;
@@ -43,8 +43,10 @@ static PRINTF_LIKE(2) bool fail(Sql *sql, const char *format, ...)
 
 static int check(Sql *sql, int code)
 {
-    if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE)
-        fail(sql, "%s", sqlite3_errmsg(sql->database));
+    if (code == SQLITE_CORRUPT)
+        sql_fail(sql, "it is damaged; restore a backup");
+    else if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE)
+        sql_fail(sql, "%s", sqlite3_errmsg(sql->database));
     return code;
 }
 
@@ -81,6 +83,11 @@ void sql_run(Sql *sql, const char *statement, const SqlValue *values, size_t cou
                                   : sqlite3_bind_int64(sql->current, i + 1, values[i].number));
     sql->last_step = check(sql, sqlite3_step(sql->current));
     sql->row_taken = false;
+}
+
+bool sql_changed(Sql *sql)
+{
+    return !sql->failed && sqlite3_changes(sql->database) > 0;
 }
 
 bool sql_next_row(Sql *sql)
@@ -142,12 +149,13 @@ bool sql_migrate(Sql *sql, const char *const *steps, int count)
 {
     int64_t version = ask(sql, "PRAGMA user_version");
     if (version < 0 || version > count)
-        fail(sql, "it was written by a newer oraksil (format %lld; this one reads up to %d)",
-             (long long)version, count);
+        sql_fail(sql, "it was written by a newer oraksil (format %lld; this one reads up to %d)",
+                 (long long)version, count);
     // Only from here on may the file change.
     if (!sql->failed)
         sqlite3_db_config(sql->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
-    execute(sql, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
+    execute(sql,
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST");
     if (version < count) {
         sql_begin(sql);
         for (int64_t step = version; step < count && !sql->failed; step++)
@@ -165,31 +173,41 @@ static bool create_and_lock(Sql *sql, const char *path)
 {
     if (!file_make_parents(path) ||
         (sql->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR)) < 0)
-        return fail(sql, "%s", strerror(errno));
+        return sql_fail(sql, "%s", strerror(errno));
     if (flock(sql->lock, LOCK_EX | LOCK_NB) != 0)
-        return fail(sql, "%s",
-                    errno == EWOULDBLOCK ? "another oraksil is using it" : strerror(errno));
-    return true;
+        return sql_fail(sql, "%s",
+                        errno == EWOULDBLOCK ? "another oraksil is using it" : strerror(errno));
+    // SQLite would take an emptied file for a new one, and delete the log that is left of it.
+    struct stat file, log;
+    char *log_path = memory_format("%s-wal", path);
+    bool emptied = fstat(sql->lock, &file) == 0 && file.st_size == 0 && stat(log_path, &log) == 0 &&
+                   log.st_size > 0;
+    free(log_path);
+    return !emptied || sql_fail(sql, "it is empty, but its -wal file is not; restore a backup");
 }
 
 static void check_contents(Sql *sql)
 {
     bool is_empty = ask(sql, "SELECT count(*) FROM sqlite_master") == 0;
     if (ask(sql, "PRAGMA application_id") != APPLICATION_ID && !is_empty)
-        fail(sql, "it is some other program's database");
+        sql_fail(sql, "it is some other program's database");
     sql_run(sql, "PRAGMA quick_check(1)", NULL, 0);
     if (sql_next_row(sql) && strcmp(sql_text(sql, 0), "ok") != 0)
-        fail(sql, "it is damaged; restore a backup");
+        sql_fail(sql, "it is damaged; restore a backup");
     if (!sql->failed && is_empty)
         fchmod(sql->lock, S_IRUSR | S_IWUSR);
+}
+
+char *sqlite_file_name(const char *path)
+{
+    return memory_format("%s%s", *path == '/' ? "" : "./", path);
 }
 
 Sql *sql_open(const char *path, Buffer *error)
 {
     Sql *sql = memory_zeroed(sizeof *sql);
     sql->lock = -1;
-    // With a folder in front, no name is taken for a URI or for ":memory:".
-    char *file = memory_format("%s%s", *path == '/' ? "" : "./", path);
+    char *file = sqlite_file_name(path);
     if (create_and_lock(sql, file) &&
         check(sql, sqlite3_open_v2(file, &sql->database,
                                    SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL)) ==

@@ -1,22 +1,41 @@
+#include <sodium.h>
 #include <stdlib.h>
 
 #include "server/store/internal.h"
 
+static bool read_secret(Store *store)
+{
+    Sql *sql = store->sql;
+    Key *secret = &store->secret;
+    char hex[sizeof *secret * 2 + 1];
+    randombytes_buf(secret, sizeof *secret);
+    sodium_bin2hex(hex, sizeof hex, secret->bytes, sizeof *secret);
+    SQL_RUN(sql, "INSERT INTO settings (name, value) VALUES ('secret', $1) ON CONFLICT DO NOTHING",
+            SQL_TEXT(hex));
+    sql_run(sql, "SELECT value FROM settings WHERE name = 'secret'", NULL, 0);
+    return sql_next_row(sql) && random_key_from_hex(sql_text(sql, 0), secret);
+}
+
+static bool begin_epoch(Store *store)
+{
+    Sql *sql = store->sql;
+    sql_begin(sql);
+    if (!read_secret(store))
+        sql_fail(sql, "it is damaged; restore a backup");
+    sql_run(sql, "INSERT INTO epochs (last_batch) VALUES (0) RETURNING id", NULL, 0);
+    store->epoch = sql_next_row(sql) ? sql_int(sql, 0) : 0;
+    return sql_end(sql);
+}
+
 Store *store_open(const char *path, Buffer *error)
 {
-    Sql *sql = sql_open(path, error);
-    if (!sql)
+    Store store = {.sql = sql_open(path, error)};
+    if (!store.sql)
         return NULL;
-    Store store = {.sql = sql};
-    if (sql_migrate(sql, schema_steps, schema_step_count)) {
-        sql_begin(sql);
-        sql_run(sql, "INSERT INTO epochs (last_batch) VALUES (0) RETURNING id", NULL, 0);
-        store.epoch = sql_next_row(sql) ? sql_int(sql, 0) : 0;
-        if (sql_end(sql))
-            return memory_copy(&store, sizeof store);
-    }
-    buffer_append_string(error, sql_error(sql));
-    sql_close(sql);
+    if (sql_migrate(store.sql, schema_steps, schema_step_count) && begin_epoch(&store))
+        return memory_copy(&store, sizeof store);
+    buffer_append_string(error, sql_error(store.sql));
+    sql_close(store.sql);
     return NULL;
 }
 
@@ -34,4 +53,9 @@ const char *store_error(const Store *store)
 int64_t store_epoch(const Store *store)
 {
     return store->epoch;
+}
+
+const Key *store_secret(const Store *store)
+{
+    return &store->secret;
 }

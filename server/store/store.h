@@ -1,9 +1,11 @@
-// Blocking storage, in the terms of the domain. One thread at a time may use a Store.
+// Blocking storage, in the terms of the domain. One thread at a time may use a Store. Callbacks
+// borrow their arguments for the call, and may not use the store.
 #pragma once
 
 #include <stdbool.h>
 
 #include "common/buffer.h"
+#include "common/random.h"
 
 typedef struct Store Store;
 
@@ -14,40 +16,112 @@ typedef enum {
     STORE_FAILED, // store_error() says why
 } StoreStatus;
 
+enum { STORE_HISTORY_KEPT = 200, STORE_MOST_SEATS = 8 };
+
+// Creates the file if need be. On NULL, `error` holds one line that names the cause.
+Store *store_open(const char *path, Buffer *error);
+void store_close(Store *store);
+const char *store_error(const Store *store);
+// Copies a store, in use or not, to a new file.
+bool store_backup(const char *path, const char *target, Buffer *error);
+
+// Any thread may call these two.
+int64_t store_epoch(const Store *store);     // no other opening of this store has had it
+const Key *store_secret(const Store *store); // made with the store, and never shown
+
+// Accounts
+
 typedef struct {
     int64_t id;
     char name[96];
     char password_hash[128];
 } Account;
 
+typedef void CounterFn(void *context, const char *name, int64_t value);
+
+// `key` is the name in the form in which names are unique.
+StoreStatus store_find_account(Store *store, const char *key, Account *account);
+StoreStatus store_read_account(Store *store, int64_t player, Account *account);
+// Sets the account's id.
+StoreStatus store_create_account(Store *store, const char *key, Account *account);
+StoreStatus store_set_password(Store *store, const Account *account);
+StoreStatus store_delete_account(Store *store, int64_t player);
+StoreStatus store_read_counters(Store *store, int64_t player, CounterFn *on_counter, void *context);
+
+// Matches
+
+typedef struct {
+    int64_t match;
+    int32_t seat;
+    const char *game, *mode, *outcome;
+    int64_t measure, ended_at;
+    int64_t day;        // of a daily challenge, or 0
+    const char *record; // only where asked for
+} FinishedMatch;
+
+typedef void FinishedFn(void *context, const FinishedMatch *match);
+// Called with a match's record, and then with each of its parts in order.
+typedef void OpenMatchFn(void *context, int64_t match, bool is_part, const char *text);
+
+// Oldest first.
+StoreStatus store_read_open_matches(Store *store, int64_t player, OpenMatchFn *on_text,
+                                    void *context);
+// Moves an open match to where only an operator looks.
+StoreStatus store_set_aside(Store *store, int64_t match);
+// Newest first.
+StoreStatus store_read_history(Store *store, int64_t player, bool with_records,
+                               FinishedFn *on_match, void *context);
+StoreStatus store_read_finished(Store *store, int64_t match, FinishedFn *on_match, void *context);
+
+// Leaderboards and the daily challenge
+
+typedef struct {
+    int64_t rank, score;
+    char name[96];
+} Placing;
+
+typedef struct {
+    int64_t players;
+    Placing own; // its rank is 0 for a player who is not on the board
+    int32_t count;
+    Placing best[10];
+} Board;
+
+typedef struct {
+    int64_t day;
+    const char *game;
+    bool won;
+    int32_t measure;
+    int64_t players;
+} DailyResult;
+
+StoreStatus store_read_board(Store *store, const char *name, int32_t count, int64_t player,
+                             Board *board);
+// Appends a DailyResult for each result that somebody had.
+StoreStatus store_read_daily(Store *store, int64_t day, const char *game, Buffer *results);
+
+// Batches. One is applied whole or not at all, and only once, so a batch whose fate is unknown
+// can be sent again. Their numbers rise from 1 in each opening of the store.
+
 typedef enum { STORE_ADD, STORE_KEEP_MAX, STORE_KEEP_MIN, STORE_SET } StoreMerge;
 
 typedef struct {
-    int64_t player;
     const char *name;
     StoreMerge merge;
     int64_t value;
 } CounterChange;
 
-// Applied whole or not at all, and once only, so a batch whose fate is unknown can be sent again.
-typedef struct {
-    int64_t number; // rises from 1 in each opening of the store
-    Span counters;  // CounterChange
-} StoreBatch;
-
-// Callbacks borrow their strings for the call.
-typedef void CounterFn(void *context, const char *name, int64_t value);
-
-// Creates the file if need be. On NULL, `error` holds one line that names the cause.
-Store *store_open(const char *path, Buffer *error);
-void store_close(Store *store);
-const char *store_error(const Store *store);
-// A number that no other opening of this store has had. Any thread may ask.
-int64_t store_epoch(const Store *store);
-
-// `key` is the name in the form in which names are unique.
-StoreStatus store_find_account(Store *store, const char *key, Account *account);
-// Sets the account's id.
-StoreStatus store_create_account(Store *store, const char *key, Account *account);
-StoreStatus store_read_counters(Store *store, int64_t player, CounterFn *on_counter, void *context);
-StoreStatus store_apply(Store *store, const StoreBatch *batch);
+// On false, go straight to store_batch_end().
+bool store_batch_begin(Store *store, int64_t number);
+// The calls that follow are about this player, who has finished so many more matches. On false
+// the account is gone: skip them.
+bool store_batch_player(Store *store, int64_t player, int64_t finished);
+void store_batch_counter(Store *store, const CounterChange *change);
+void store_batch_score(Store *store, const char *board, int64_t score);
+// Replaces the match's record, and adds a part: what happened up to `turn` since the last one.
+void store_batch_open_match(Store *store, int64_t match, const char *record, int64_t turn,
+                            const char *part);
+void store_batch_close_match(Store *store, int64_t match);
+void store_batch_finished(Store *store, const FinishedMatch *match);
+void store_batch_daily(Store *store, const DailyResult *result);
+StoreStatus store_batch_end(Store *store);

@@ -69,7 +69,7 @@ double simulation_clear_rate(const Content *content, Policy policy, int runs)
     int rogue = game_find("rogue"), cleared = 0;
     for (int run = 0; run < runs; run++) {
         MatchPlan plan = {
-            .game = rogue, .data = content->games[rogue].tables, .options = &(RogueOptions){0}};
+            .game = rogue, .data = &content->games[rogue], .options = &(RogueOptions){0}};
         memcpy(plan.key.bytes, &run, sizeof run);
         Match *match = match_create(&plan);
         const Rogue *game = (const void *)match->state;

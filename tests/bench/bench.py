@@ -87,6 +87,20 @@ def guests(effort: Effort) -> None:
                 verdict("CPU against the echo", cpu["baseball"] / cpu["libuv echo"], 1.25)
 
 
+def registered(effort: Effort) -> None:
+    with oraksil() as ours, redis("--appendonly", "yes", "--appendfsync", "always") as theirs:
+        cases = {
+            "Redis, appendfsync always": Case(theirs, "redis"),
+            "baseball": Case(ours, "baseball", registered=True),
+            "hangman": Case(ours, "hangman", registered=True),
+            "rogue": Case(ours, "rogue", registered=True),
+        }
+        for depth in (1, 32):
+            rows = compare(f"Registered, {in_flight(depth)}", cases, depth, effort)
+            ratio = rows["baseball"]["rate"] / rows["Redis, appendfsync always"]["rate"]
+            verdict("requests against Redis", ratio, least=1 if depth == 1 else 2)
+
+
 def start_match(server: Server, game: str) -> socket.socket:
     connection = socket.create_connection(("127.0.0.1", server.json_port))
     connection.sendall(b'{"op":"new","game":"%s"}\n' % game.encode())
@@ -115,7 +129,7 @@ def balance(effort: Effort) -> None:
 
 
 SECTIONS: dict[str, Callable[[Effort], None]] = {
-    section.__name__: section for section in (guests, idle, balance)
+    section.__name__: section for section in (guests, registered, idle, balance)
 }
 
 

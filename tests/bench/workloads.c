@@ -188,7 +188,7 @@ static bool check_text(Client *client, Slot *slot, const char *reply)
         return false;
     if (slot->guess >= 0 && strikes[-1] != '3')
         return true;
-    return end_baseball(client, after(reply, slot->guess < 0 ? "was \x1b[1m" : "found \x1b[1m"));
+    return end_baseball(client, after(reply, "was \x1b[1m"));
 }
 
 // In the other games each slot plays a match of its own, by name.

@@ -1,5 +1,6 @@
 #include "tests/support/client.h"
 
+#include <errno.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <sodium.h>
@@ -56,7 +57,8 @@ void client_send(Client *client, const char *text)
 static ssize_t read_more(Client *client)
 {
     Buffer *unread = &client->unread;
-    ssize_t length = recv(client->socket, buffer_reserve(unread, READ_SIZE), READ_SIZE, 0);
+    ssize_t length =
+        TEMP_FAILURE_RETRY(recv(client->socket, buffer_reserve(unread, READ_SIZE), READ_SIZE, 0));
     unread->length += (size_t)MAX(length, 0);
     for (char *nul; (nul = memchr(unread->data, '\0', unread->length));)
         buffer_splice(unread, (size_t)(nul - unread->data), 1, "␀", strlen("␀"));
@@ -70,14 +72,22 @@ static const char *take(Client *client, size_t length)
     return text;
 }
 
-const char *client_until(Client *client, const char *mark)
+const char *client_try_until(Client *client, const char *mark)
 {
     const char *found;
     while (!(found = strstr(buffer_string(&client->unread), mark)))
         if (read_more(client) <= 0)
-            test_fail(__FILE__, __LINE__, FORMAT("\"%s\" never came after:", mark),
-                      buffer_string(&client->unread));
+            return NULL;
     return take(client, (size_t)(found - client->unread.data) + strlen(mark));
+}
+
+const char *client_until(Client *client, const char *mark)
+{
+    const char *text = client_try_until(client, mark);
+    if (!text)
+        test_fail(__FILE__, __LINE__, FORMAT("\"%s\" never came after:", mark),
+                  buffer_string(&client->unread));
+    return text;
 }
 
 const char *client_rest(Client *client)

@@ -19,6 +19,8 @@ void client_send_bytes(Client *client, const void *bytes, size_t length);
 void client_send(Client *client, const char *text);
 // All up to and with `mark`.
 const char *client_until(Client *client, const char *mark);
+// The same, but NULL if the connection ends first.
+const char *client_try_until(Client *client, const char *mark);
 // All until the server closes. A NUL is returned as ␀.
 const char *client_rest(Client *client);
 // What `printf … | nc -N` would print.

@@ -40,7 +40,7 @@ Match *fixture_match(const char *game, const char *options, int seed)
                       .game = game_find(game),
                       .options = &bound,
                       .key = random_key_from_seed(FORMAT("%d", seed))};
-    plan.data = fixture_content()->games[plan.game].tables;
+    plan.data = &fixture_content()->games[plan.game];
     REQUIRE(bind_arguments(games[plan.game]->options, &bound,
                            (Arguments){.words = FORMAT("%s", options)}, &(Refusal){0}));
     Match *match = match_create(&plan);

@@ -60,13 +60,23 @@ void *test_keep(void *block)
     return block;
 }
 
-static void clean_up(void)
+size_t test_mark(void)
 {
-    while (cleanups.length) {
+    return cleanups.length;
+}
+
+void test_release(size_t mark)
+{
+    while (cleanups.length > mark) {
         cleanups.length -= sizeof(Cleanup);
         Cleanup cleanup = BUFFER_ITEMS(&cleanups, Cleanup)[BUFFER_COUNT(&cleanups, Cleanup)];
         cleanup.run(cleanup.argument);
     }
+}
+
+static void clean_up(void)
+{
+    test_release(0);
 }
 
 const char *test_path(const char *name)

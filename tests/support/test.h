@@ -37,6 +37,9 @@ void test_has(const char *file, int line, const char *text, const char *part, _B
 
 // Runs `cleanup` when the test has passed, latest first.
 void test_defer(void (*cleanup)(void *), void *argument);
+// Runs the cleanups that were added since the mark, so that a long test stays small.
+size_t test_mark(void);
+void test_release(size_t mark);
 // These last until the test ends.
 void *test_keep(void *block);
 #define FORMAT(...) ((char *)test_keep(memory_format(__VA_ARGS__)))

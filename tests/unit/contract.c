@@ -130,7 +130,7 @@ TEST_EACH(a_game_fits_the_room_that_the_core_gives_it, game_count)
     ck_assert_uint_le(strlen(game->name), GAME_LONGEST_NAME);
     for (const Message *const *event = game->events; *event; event++)
         FIELD_EACH (*event, field)
-            ck_assert_msg(field->type <= FIELD_CHARS || field->type == FIELD_OBJECT ||
-                              field->type == FIELD_ARRAY,
+            ck_assert_msg(field->type <= FIELD_CHARS || field->type == FIELD_KEY ||
+                              field->type == FIELD_OBJECT || field->type == FIELD_ARRAY,
                           "%s holds a pointer", field->name);
 }

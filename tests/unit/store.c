@@ -31,12 +31,14 @@ static const char *counters(Store *store, int64_t player)
 
 static void apply(Store *store, int64_t number, int64_t player, int64_t value)
 {
-    CounterChange changes[] = {{player, "a", STORE_ADD, value},
-                               {player, "b", STORE_KEEP_MAX, value},
-                               {player, "c", STORE_KEEP_MIN, value},
-                               {player, "d", STORE_SET, value}};
-    ck_assert_int_eq(store_apply(store, &(StoreBatch){.number = number, .counters = {changes, 4}}),
-                     STORE_OK);
+    CounterChange changes[] = {{"a", STORE_ADD, value},
+                               {"b", STORE_KEEP_MAX, value},
+                               {"c", STORE_KEEP_MIN, value},
+                               {"d", STORE_SET, value}};
+    if (store_batch_begin(store, number) && store_batch_player(store, player, 0))
+        for (size_t i = 0; i < COUNT_OF(changes); i++)
+            store_batch_counter(store, &changes[i]);
+    ck_assert_int_eq(store_batch_end(store), STORE_OK);
 }
 
 TEST(counters_merge_and_a_repeated_batch_counts_once)

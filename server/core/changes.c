@@ -1,0 +1,114 @@
+#include "server/core/changes.h"
+
+#include "server/core/player.h"
+#include "server/core/ranking.h"
+#include "server/core/record.h"
+#include "server/core/summary.h"
+
+enum { MOST_WAITING_BYTES = 64 << 20 };
+
+static size_t bytes_of(const Match *match)
+{
+    return sizeof *match + games[match->game]->state->size + match->events.length +
+           match->moves.length;
+}
+
+static void drop_oldest_finished(Changes *changes, Saver *saver)
+{
+    Match *oldest = *BUFFER_ITEMS(&changes->finished, Match *);
+    buffer_splice(&changes->finished, 0, sizeof(Match *), NULL, 0);
+    changes->bytes -= bytes_of(oldest);
+    saver->waiting_bytes -= bytes_of(oldest);
+    match_destroy(oldest);
+}
+
+void changes_add_finished(Player *player, const Match *match)
+{
+    Saver *saver = &player->arcade->saver;
+    Changes *pending = &player->registration->pending;
+    if (match->saved_events)
+        *BUFFER_PUSH(&pending->closed, int64_t) = match->id;
+    if (BUFFER_COUNT(&pending->finished, Match *) == STORE_HISTORY_KEPT)
+        drop_oldest_finished(pending, saver);
+    if (saver->failing && saver->waiting_bytes > MOST_WAITING_BYTES)
+        return;
+    Match *copy = *BUFFER_PUSH(&pending->finished, Match *) = match_copy(match, 0, 0);
+    match_unseal(copy); // the store keeps it closed by its day
+    pending->bytes += bytes_of(copy);
+    saver->waiting_bytes += bytes_of(copy);
+}
+
+Changes changes_take(Player *player)
+{
+    Registration *registration = player->registration;
+    Changes changes = registration->pending;
+    registration->pending = (Changes){0};
+    changes.player = player;
+    changes.id = registration->id;
+    ranking_diff(&player->counters, &registration->saved, &changes.scores);
+    counters_diff(&player->counters, &registration->saved, &changes.counters);
+    LIST_EACH (&player->matches, Match, link, match) {
+        if (match->saved_events == match->events.length &&
+            match->saved_moves == match->moves.length)
+            continue;
+        *BUFFER_PUSH(&changes.open, Match *) =
+            match_copy(match, match->saved_events, match->saved_moves);
+        match->saved_events = (uint32_t)match->events.length;
+        match->saved_moves = (uint32_t)match->moves.length;
+    }
+    return changes;
+}
+
+static void write_matches(const Changes *changes, Store *store)
+{
+    Buffer record = {0}, part = {0};
+    BUFFER_EACH (&changes->closed, int64_t, id)
+        store_batch_close_match(store, *id);
+    BUFFER_EACH (&changes->open, Match *, match) {
+        record.length = part.length = 0;
+        record_write_position(&record, *match);
+        record_write_part(&part, *match);
+        store_batch_open_match(store, (*match)->id, buffer_string(&record), (*match)->turn,
+                               buffer_string(&part));
+    }
+    BUFFER_EACH (&changes->finished, Match *, match) {
+        record.length = 0;
+        record_write_finished(&record, *match);
+        FinishedMatch finished = summary_of_match(*match);
+        finished.record = buffer_string(&record);
+        store_batch_finished(store, &finished);
+    }
+    buffer_fini(&record);
+    buffer_fini(&part);
+}
+
+void changes_write(const Changes *changes, Store *store)
+{
+    if (!store_batch_player(store, changes->id, (int64_t)BUFFER_COUNT(&changes->finished, Match *)))
+        return;
+    BUFFER_EACH (&changes->counters, CounterChange, change)
+        store_batch_counter(store, change);
+    BUFFER_EACH (&changes->scores, ScoreChange, change)
+        store_batch_score(store, change->board.text, change->score);
+    BUFFER_EACH (&changes->daily, DailyResult, result)
+        store_batch_daily(store, result);
+    write_matches(changes, store);
+}
+
+static void destroy_matches(Buffer *matches)
+{
+    BUFFER_EACH (matches, Match *, match)
+        match_destroy(*match);
+    buffer_fini(matches);
+}
+
+void changes_fini(Changes *changes, Saver *saver)
+{
+    saver->waiting_bytes -= changes->bytes;
+    destroy_matches(&changes->open);
+    destroy_matches(&changes->finished);
+    buffer_fini(&changes->counters);
+    buffer_fini(&changes->scores);
+    buffer_fini(&changes->closed);
+    buffer_fini(&changes->daily);
+}

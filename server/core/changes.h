@@ -1,0 +1,25 @@
+// What one player has done since the last batch, as copies that the store's thread may read.
+#pragma once
+
+#include "server/core/arcade.h"
+
+// Zeroed is none.
+typedef struct {
+    Player *player; // the loop's
+    int64_t id;
+    Buffer counters; // CounterChange
+    Buffer scores;   // ScoreChange
+    Buffer open;     // Match *
+    Buffer closed;   // int64_t: matches that the store holds as open
+    Buffer finished; // Match *
+    Buffer daily;    // DailyResult
+    size_t bytes;    // that `finished` holds
+} Changes;
+
+// The match has just ended. While the store fails, only so many replays can wait.
+void changes_add_finished(Player *player, const Match *match);
+// Takes all that the player has pending.
+Changes changes_take(Player *player);
+// Part of a batch, on the store's thread.
+void changes_write(const Changes *changes, Store *store);
+void changes_fini(Changes *changes, Saver *saver);

@@ -1,0 +1,97 @@
+#include "server/core/loader.h"
+
+#include "common/log.h"
+#include "protocol/json_read.h"
+#include "server/core/player.h"
+#include "server/core/record.h"
+
+static void give_up(Loader *loader, int64_t id, const char *cause)
+{
+    log_error("match %s cannot be read (%s), and is set aside", match_name(id).text, cause);
+    *BUFFER_PUSH(&loader->unreadable, int64_t) = id;
+    if (loader->reading)
+        match_destroy(loader->reading);
+    loader->reading = NULL;
+}
+
+static void finish_reading(Loader *loader)
+{
+    Match *match = loader->reading;
+    if (!match)
+        return;
+    int32_t moves = 0;
+    for (size_t i = 0; i < match->moves.length; i++)
+        moves += !match->moves.data[i];
+    if (moves != match->turn || !match->events.length || match->status != STATUS_PLAYING) {
+        give_up(loader, match->id, "its moves do not lead to its position");
+        return;
+    }
+    match->saved_events = (uint32_t)match->events.length;
+    match->saved_moves = (uint32_t)match->moves.length;
+    match->sealed = match->day != 0;
+    list_append(&loader->matches, &match->link);
+    loader->reading = NULL;
+}
+
+static void on_text(void *context, int64_t id, bool is_part, const char *text)
+{
+    Loader *loader = context;
+    if (is_part && !loader->reading)
+        return;
+    const cJSON *json = json_read(text, strlen(text));
+    Refusal cause;
+    if (!is_part) {
+        finish_reading(loader);
+        loader->reading = record_read(json, &(Record){0}, &cause);
+    }
+    if (loader->reading && (!is_part || record_read_part(loader->reading, json, &cause))) {
+        loader->reading->id = id;
+        return;
+    }
+    char *words = record_describe(&cause);
+    give_up(loader, id, words);
+    free(words);
+}
+
+StoreStatus loader_read(Loader *loader, Store *store, Account *account)
+{
+    StoreStatus status = store_read_account(store, account->id, account);
+    if (status == STORE_OK)
+        status = counters_load(&loader->counters, store, account->id);
+    if (status == STORE_OK)
+        status = store_read_open_matches(store, account->id, on_text, loader);
+    json_read_release();
+    if (status != STORE_OK)
+        return status;
+    finish_reading(loader);
+    // If this fails, the next login tries again: it must not keep the player out.
+    BUFFER_EACH (&loader->unreadable, int64_t, id)
+        store_set_aside(store, *id);
+    return STORE_OK;
+}
+
+Player *loader_install(Loader *loader, Arcade *arcade, const Account *account)
+{
+    Player *player = player_find(arcade, account->id);
+    if (player)
+        return player;
+    player = player_create(arcade);
+    player_register(player, account);
+    player->counters = loader->counters;
+    player->matches = loader->matches;
+    loader->counters = (Counters){0};
+    loader->matches = (List){0};
+    counters_diff(&player->counters, &player->registration->saved, NULL);
+    player->badges = badges_earned(&arcade->content->badges, &player->counters, ~(BadgeSet)0);
+    return player;
+}
+
+void loader_fini(Loader *loader)
+{
+    LIST_EACH (&loader->matches, Match, link, match)
+        match_destroy(match);
+    if (loader->reading)
+        match_destroy(loader->reading);
+    counters_fini(&loader->counters);
+    buffer_fini(&loader->unreadable);
+}

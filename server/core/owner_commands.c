@@ -1,0 +1,130 @@
+// What only an account's owner may do, and so must give its password for.
+#include "common/log.h"
+#include "server/core/command.h"
+#include "server/core/password.h"
+#include "server/core/player.h"
+#include "server/core/task.h"
+
+typedef struct {
+    const char *password, *new_password;
+} OwnerRequest;
+
+typedef struct {
+    Task task;
+    Account account;
+    Password password, new_password;
+    bool proven, hashed, deleted;
+    TaskFn *work, *then; // once the password is proven
+} Ownership;
+
+static const Message changed = {EMPTY_MESSAGE("password", "reply.password")};
+static const Message deleted = {EMPTY_MESSAGE("deleted", "reply.deleted")};
+static const Message wrong_password = {REFUSAL("bad_credentials", "error.wrong_password")};
+
+static void prove(Task *task)
+{
+    Ownership *ownership = (Ownership *)task;
+    ownership->proven = password_matches(&ownership->password, &ownership->account);
+    ownership->hashed = !ownership->proven || !*ownership->new_password.text ||
+                        password_hash(&ownership->new_password, &ownership->account);
+}
+
+static void on_proven(Task *task)
+{
+    Ownership *ownership = (Ownership *)task;
+    if (!ownership->proven)
+        session_refuse_as(task->session, &wrong_password, "");
+    else if (!ownership->hashed)
+        task_refuse_busy(task);
+    else
+        task_run(task, LANE_STORE, ownership->work, ownership->then);
+}
+
+static void read_account(Task *task)
+{
+    Account *account = &((Ownership *)task)->account;
+    task->status = store_read_account(task->store, account->id, account);
+}
+
+static void on_account(Task *task)
+{
+    task_run(task, LANE_HASH, prove, on_proven);
+}
+
+// Even if the session has gone, or another has taken the player over, nobody may play on as it.
+static void forget_if_deleted(Task *task)
+{
+    Ownership *ownership = (Ownership *)task;
+    Player *player = ownership->deleted ? player_find(task->arcade, ownership->account.id) : NULL;
+    if (player)
+        player->registration->deleted = true;
+    if (player && player->session)
+        session_dismiss(player->session, &deleted);
+    if (ownership->deleted)
+        log_info("deleted %s", ownership->account.name);
+}
+
+static void begin(Session *session, const OwnerRequest *request, TaskFn *work, TaskFn *then)
+{
+    Ownership *ownership = task_create(session, sizeof *ownership, forget_if_deleted);
+    ownership->account.id = session->player->registration->id;
+    ownership->work = work;
+    ownership->then = then;
+    SET_STRING(ownership->password.text, request->password);
+    SET_STRING(ownership->new_password.text, request->new_password ? request->new_password : "");
+    task_run(&ownership->task, LANE_STORE, read_account, on_account);
+}
+
+static void set_password(Task *task)
+{
+    task->status = store_set_password(task->store, &((Ownership *)task)->account);
+}
+
+static void on_password_set(Task *task)
+{
+    session_reply(task->session, &changed, NULL);
+}
+
+static void run_password(Session *session, const void *request)
+{
+    begin(session, request, set_password, on_password_set);
+}
+
+static void delete_account(Task *task)
+{
+    Ownership *ownership = (Ownership *)task;
+    task->status = store_delete_account(task->store, ownership->account.id);
+    ownership->deleted = task->status == STORE_OK;
+}
+
+static void on_deleted(Task *task)
+{
+    session_become(task->session, player_create(task->arcade));
+    session_reply(task->session, &deleted, NULL);
+}
+
+static void run_delete(Session *session, const void *request)
+{
+    begin(session, request, delete_account, on_deleted);
+}
+
+#define SECRET(member, ...) \
+    FIELD(OwnerRequest, member, AS_STRING, .secret = true, .max = PASSWORD_MOST, __VA_ARGS__)
+
+const Command command_password = {
+    .request =
+        REQUEST("password", OwnerRequest, SECRET(password, .min = 0),
+                SECRET(new_password, .min = PASSWORD_FEWEST, .confirmed = true, .rest = true)),
+    .topic = TOPIC_ACCOUNT,
+    .needs_account = true,
+    .run = run_password,
+    .sends = MESSAGES(&changed, &wrong_password),
+};
+
+const Command command_delete = {
+    .request = REQUEST("delete", OwnerRequest, SECRET(password, .rest = true)),
+    .topic = TOPIC_ACCOUNT,
+    .needs_account = true,
+    .run = run_delete,
+    .sends = MESSAGES(&deleted, &wrong_password),
+};

@@ -1,0 +1,186 @@
+#include "server/core/record.h"
+
+#include "protocol/bind.h"
+#include "protocol/json_write.h"
+
+#define SCALAR_FIELDS                                                                         \
+    FIELD_NAMED("match", Record, match.text, AS_CHARS), FIELD(Record, game, AS_CHARS),        \
+        FIELD(Record, mode, AS_ENUM(mode_names), .optional = true),                           \
+        FIELD(Record, day, AS_INT, .optional = true), FIELD(Record, rules_version, AS_INT),   \
+        FIELD(Record, data, AS_CHARS), FIELD(Record, key, AS_KEY),                            \
+        FIELD(Record, answer, AS_CHARS, .optional = true), FIELD(Record, started_at, AS_INT), \
+        FIELD(Record, ended_at, AS_INT, .optional = true)
+#define POSITION_FIELDS                                                   \
+    FIELD(Record, turn, AS_INT_IN(0, GAME_MOST_MOVES), .optional = true), \
+        FIELD(Record, ranked, AS_BOOL, .optional = true)
+#define PART_FIELDS \
+    FIELD(Record, moves, AS_LIST(message_text_item)), FIELD(Record, events, AS_EVENTS)
+
+const Message record_message = {MESSAGE("replay", "reply.replay", Record, SCALAR_FIELDS,
+                                        FIELD(Record, options, AS_VALUE), PART_FIELDS)};
+
+static const Message position = {PART(Record, SCALAR_FIELDS, POSITION_FIELDS,
+                                      FIELD(Record, options, AS_VALUE),
+                                      FIELD(Record, state, AS_VALUE))};
+static const Message part = {PART(Record, PART_FIELDS)};
+static const Message scalars = {PART(Record, SCALAR_FIELDS, POSITION_FIELDS)};
+
+void record_init(Record *record, const Match *match)
+{
+    const Game *game = games[match->game];
+    *record = (Record){
+        .match = match_name(match->id),
+        .mode = match->mode,
+        .rules_version = match->rules_version,
+        .turn = match->turn,
+        .day = match->day,
+        .ranked = match->ranked,
+        .key = match->key,
+        .started_at = match->started_at,
+        .ended_at = match->ended_at,
+        .options = {game->options, match_options(match)},
+        .state = {game->state, match->state},
+        .events = events_since(&match->events, 0),
+    };
+    SET_STRING(record->game, game->name);
+    SET_STRING(record->data, match->fingerprint);
+    if (game->answer && match->status != STATUS_PLAYING)
+        SET_STRING(record->answer, game->answer(match->state));
+    for (size_t at = 0; at < match->moves.length; at += strlen(match->moves.data + at) + 1)
+        *BUFFER_PUSH(&record->move_list, const char *) = match->moves.data + at;
+    record->moves = BUFFER_SPAN(&record->move_list, const char *);
+}
+
+void record_fini(Record *record)
+{
+    buffer_fini(&record->move_list);
+}
+
+static void write_as(Buffer *out, const Message *message, const Match *match)
+{
+    Record record;
+    record_init(&record, match);
+    json_write_object(out, message, &record, JSON_FOR_STORE);
+    record_fini(&record);
+}
+
+void record_write_finished(Buffer *out, const Match *match)
+{
+    write_as(out, &record_message, match);
+}
+
+void record_write_position(Buffer *out, const Match *match)
+{
+    write_as(out, &position, match);
+}
+
+void record_write_part(Buffer *out, const Match *match)
+{
+    write_as(out, &part, match);
+}
+
+static const cJSON *member(const cJSON *json, const char *name, cJSON_bool (*is)(const cJSON *),
+                           Refusal *cause)
+{
+    const cJSON *found = cJSON_GetObjectItemCaseSensitive(json, name);
+    if (is(found))
+        return found;
+    refusal_set_field(cause, &refusal_missing_field, name);
+    return NULL;
+}
+
+static const Message *find_event(const Message *const *events, const char *name)
+{
+    while (*events && strcmp((*events)->name, name) != 0)
+        events++;
+    return *events;
+}
+
+static bool read_event(Match *match, const cJSON *json, Refusal *cause)
+{
+    const cJSON *name = member(json, "ev", cJSON_IsString, cause);
+    if (!name)
+        return false;
+    const Message *message = find_event(games[match->game]->events, name->valuestring);
+    if (!message && !(message = find_event(game_common_events, name->valuestring)))
+        return refusal_set_field(cause, &refusal_unknown_field, name->valuestring);
+    void *object = events_add(&match->events, message);
+    if (!bind_json(message, object, json, NAMES("ev"), cause))
+        return false;
+    if (message == &event_over)
+        match->status = ((const Over *)object)->outcome;
+    return true;
+}
+
+bool record_read_part(Match *match, const cJSON *json, Refusal *cause)
+{
+    if (!json)
+        return refusal_set(cause, &refusal_bad_json, "");
+    const cJSON *moves = member(json, "moves", cJSON_IsArray, cause),
+                *events = member(json, "events", cJSON_IsArray, cause), *item;
+    if (!moves || !events)
+        return false;
+    cJSON_ArrayForEach (item, moves) {
+        if (!cJSON_IsString(item))
+            return refusal_set_field(cause, &refusal_not_a_string, "moves");
+        buffer_append(&match->moves, item->valuestring, strlen(item->valuestring) + 1);
+    }
+    cJSON_ArrayForEach (item, events)
+        if (!read_event(match, item, cause))
+            return false;
+    return true;
+}
+
+static bool read_object(const cJSON *json, const char *name, const Message *message, void *object,
+                        Refusal *cause)
+{
+    const cJSON *found = member(json, name, cJSON_IsObject, cause);
+    return found && bind_json(message, object, found, NULL, cause);
+}
+
+static bool read_scalars(const cJSON *json, Record *record, Refusal *cause)
+{
+    // With "id" and "ok" passed over, a reply to `replay` is a record too.
+    static const char *const others[] = {"options", "state", "moves", "events",
+                                         "id",      "ok",    "text",  NULL};
+    if (!cJSON_IsObject(json))
+        return refusal_set(cause, &refusal_bad_json, "");
+    return bind_json(&scalars, record, json, others, cause) &&
+           (game_find(record->game) >= 0 ||
+            refusal_set_field(cause, &refusal_not_a_choice, "game"));
+}
+
+Match *record_read(const cJSON *json, Record *record, Refusal *cause)
+{
+    if (!read_scalars(json, record, cause))
+        return NULL;
+    Match *match = match_create_blank(game_find(record->game));
+    const Game *game = games[match->game];
+    match->id = match_id_of(record->match.text);
+    match->mode = record->mode;
+    match->rules_version = record->rules_version;
+    match->turn = record->turn;
+    match->day = record->day;
+    match->ranked = record->ranked;
+    match->key = record->key;
+    match->started_at = record->started_at;
+    match->ended_at = record->ended_at;
+    SET_STRING(match->fingerprint, record->data);
+    bool finished = record->ended_at != 0;
+    if (read_object(json, "options", game->options, match_options(match), cause) &&
+        (finished ? record_read_part(match, json, cause)
+                  : read_object(json, "state", game->state, match->state, cause)))
+        return match;
+    match_destroy(match);
+    return NULL;
+}
+
+char *record_describe(const Refusal *cause)
+{
+    if (!*cause->field)
+        return memory_string("it is not a JSON object");
+    return memory_format("\"%s\" is %s", cause->field,
+                         cause->kind == &refusal_missing_field   ? "missing"
+                         : cause->kind == &refusal_unknown_field ? "unknown"
+                                                                 : "not valid");
+}

@@ -1,0 +1,39 @@
+// A match as JSON: for the store, for `replay` and `export`, and for `oraksil verify`. All in it
+// is named, and nothing needs the rules or the data files to be read back. Any thread may call.
+#pragma once
+
+#include <cJSON.h>
+
+#include "server/core/match.h"
+
+typedef struct {
+    MatchName match;
+    char game[GAME_LONGEST_NAME + 1], data[FINGERPRINT_SIZE], answer[32];
+    Mode mode;
+    int32_t rules_version, turn, day;
+    bool ranked;
+    Key key;
+    int64_t started_at, ended_at;
+    Value options, state;
+    Span moves;
+    Events events;
+    Buffer move_list; // const char *, behind `moves`
+} Record;
+
+// A finished match, whole.
+extern const Message record_message;
+
+// Borrows from a finished match, and needs record_fini().
+void record_init(Record *record, const Match *match);
+void record_fini(Record *record);
+
+void record_write_finished(Buffer *out, const Match *match);
+// An unfinished match is its position, and parts that hold its moves and events.
+void record_write_position(Buffer *out, const Match *match);
+void record_write_part(Buffer *out, const Match *match);
+
+// Reads either kind; a finished match has no state. On NULL, `cause` says what is wrong.
+Match *record_read(const cJSON *json, Record *record, Refusal *cause);
+bool record_read_part(Match *match, const cJSON *json, Refusal *cause);
+// The cause in a few words, for an operator. The caller frees it.
+char *record_describe(const Refusal *cause);

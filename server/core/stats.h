@@ -1,0 +1,26 @@
+// A player's achievements, as `stats` and `export` show them.
+#pragma once
+
+#include "server/core/arcade.h"
+
+enum { STATS_NEAREST_BADGES = 3 };
+
+typedef struct {
+    const char *game;
+    int64_t score, ranked_matches, daily_played, daily_streak, daily_best_streak;
+} StandingView;
+
+// It points into itself: fill it where it stands.
+typedef struct {
+    const char *name;
+    Span stats, badges, nearest;
+    int32_t earned, badge_count, standing_count;
+    StandingView standings[GAME_MOST];
+    Value values[GAME_MOST];
+    GameScratch reports[GAME_MOST];
+    BadgeViews badge_views, nearest_views;
+} StatsPage;
+
+extern const Message stats_page;
+
+void stats_fill(StatsPage *page, const Arcade *arcade, const char *name, const Counters *counters);

@@ -1,0 +1,85 @@
+// Leaderboards.
+#include "server/core/command.h"
+#include "server/core/player.h"
+#include "server/core/ranking.h"
+#include "server/core/task.h"
+
+enum { PLACES_OF_ONE = 10, PLACES_OF_EACH = 3 };
+
+typedef struct {
+    const char *game;
+} TopRequest;
+
+typedef struct {
+    const char *game;
+    BoardKind kind;
+    Board board;
+    const Placing *you;
+    BoardName name;
+} Listing;
+
+typedef struct {
+    Task task;
+    int64_t player;
+    int32_t count, places;
+    bool guest;
+    Listing boards[GAME_MOST * BOARDS];
+} Top;
+
+static const Message placing_part = {PART(Placing, FIELD(Placing, rank, AS_INT),
+                                          FIELD(Placing, name, AS_CHARS),
+                                          FIELD(Placing, score, AS_INT))};
+
+static const Message listing_part = {
+    PART(Listing, FIELD(Listing, game, AS_STRING),
+         FIELD_NAMED("board", Listing, kind, AS_ENUM(board_kind_names)),
+         FIELD_NAMED("players", Listing, board.players, AS_INT),
+         FIELD_NAMED("top", Listing, board.best, AS_ARRAY(placing_part, Listing, board.count)),
+         FIELD(Listing, you, AS_POINTER(placing_part)))};
+
+static const Message top_reply = {MESSAGE("top", "reply.top", Top,
+                                          FIELD(Top, boards, AS_ARRAY(listing_part, Top, count)),
+                                          FIELD(Top, guest, AS_BOOL, .screen_only = true))};
+
+static void read_boards(Task *task)
+{
+    Top *top = (Top *)task;
+    for (int i = 0; i < top->count && task->status == STORE_OK; i++)
+        task->status = store_read_board(task->store, top->boards[i].name.text, top->places,
+                                        top->player, &top->boards[i].board);
+}
+
+static void on_read(Task *task)
+{
+    Top *top = (Top *)task;
+    for (Listing *listing = top->boards; listing < top->boards + top->count; listing++) {
+        SET_STRING(listing->board.own.name, player_name(task->session->player));
+        listing->you = listing->board.own.rank ? &listing->board.own : NULL;
+    }
+    session_reply(task->session, &top_reply, top);
+}
+
+static void run_top(Session *session, const void *object)
+{
+    const TopRequest *request = object;
+    int only = request->game ? command_find_game(session, request->game) : 0;
+    if (only < 0)
+        return;
+    const Registration *registration = session->player->registration;
+    Top *top = task_create(session, sizeof *top, NULL);
+    top->player = registration ? registration->id : 0;
+    top->guest = !registration;
+    top->places = request->game ? PLACES_OF_ONE : PLACES_OF_EACH;
+    for (int game = only; game < (request->game ? only + 1 : (int)game_count); game++)
+        top->boards[top->count++] = (Listing){.game = games[game]->name,
+                                              .kind = BOARD_SOLO,
+                                              .name = ranking_board_name(game, BOARD_SOLO)};
+    task_read(&top->task, read_boards, on_read);
+}
+
+const Command command_top = {
+    .request = REQUEST("top", TopRequest, FIELD(TopRequest, game, AS_STRING, .optional = true)),
+    .topic = TOPIC_RECORDS,
+    .run = run_top,
+    .sends = MESSAGES(&top_reply),
+};

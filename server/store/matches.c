@@ -1,0 +1,101 @@
+#include "server/store/internal.h"
+
+#define FINISHED_COLUMNS "id, game, mode, outcome, measure, ended_at, day"
+
+void store_batch_open_match(Store *store, int64_t match, const char *record, int64_t turn,
+                            const char *part)
+{
+    SQL_RUN(store->sql,
+            "INSERT INTO open_matches (id, player, record) VALUES ($1, $2, $3)"
+            " ON CONFLICT (id) DO UPDATE SET record = excluded.record",
+            SQL_INT(match), SQL_INT(store->batch_player), SQL_TEXT(record));
+    SQL_RUN(store->sql,
+            "INSERT INTO open_parts (match, turn, part) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+            SQL_INT(match), SQL_INT(turn), SQL_TEXT(part));
+}
+
+void store_batch_close_match(Store *store, int64_t match)
+{
+    SQL_RUN(store->sql, "DELETE FROM open_matches WHERE id = $1", SQL_INT(match));
+    SQL_RUN(store->sql, "DELETE FROM open_parts WHERE match = $1", SQL_INT(match));
+}
+
+void store_batch_finished(Store *store, const FinishedMatch *match)
+{
+    SQL_RUN(store->sql,
+            "INSERT INTO finished_matches (" FINISHED_COLUMNS ", record, player, number)"
+            " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING",
+            SQL_INT(match->match * STORE_MOST_SEATS + match->seat), SQL_TEXT(match->game),
+            SQL_TEXT(match->mode), SQL_TEXT(match->outcome), SQL_INT(match->measure),
+            SQL_INT(match->ended_at), SQL_INT(match->day), SQL_TEXT(match->record),
+            SQL_INT(store->batch_player), SQL_INT(++store->batch_finished));
+}
+
+StoreStatus store_read_open_matches(Store *store, int64_t player, OpenMatchFn *on_text,
+                                    void *context)
+{
+    Sql *sql = store->sql;
+    SQL_RUN(
+        sql,
+        "SELECT id, -1 AS turn, record FROM open_matches WHERE player = $1 UNION ALL"
+        " SELECT id, turn, part FROM open_matches JOIN open_parts ON match = id WHERE player = $1"
+        " ORDER BY id, turn",
+        SQL_INT(player));
+    while (sql_next_row(sql))
+        on_text(context, sql_int(sql, 0), sql_int(sql, 1) >= 0, sql_text(sql, 2));
+    return store_end(store, STORE_OK);
+}
+
+StoreStatus store_set_aside(Store *store, int64_t match)
+{
+    sql_begin(store->sql);
+    SQL_RUN(
+        store->sql,
+        "INSERT INTO set_aside (match, player, text)"
+        " SELECT id, player, record FROM open_matches WHERE id = $1 UNION ALL"
+        " SELECT id, player, part FROM open_matches JOIN open_parts ON match = id WHERE id = $1",
+        SQL_INT(match));
+    store_batch_close_match(store, match);
+    return store_end(store, STORE_OK);
+}
+
+static bool deliver_finished(Sql *sql, bool with_records, FinishedFn *on_match, void *context)
+{
+    bool any = false;
+    for (; sql_next_row(sql); any = true)
+        on_match(context, &(FinishedMatch){
+                              .match = sql_int(sql, 0) / STORE_MOST_SEATS,
+                              .seat = (int32_t)(sql_int(sql, 0) % STORE_MOST_SEATS),
+                              .game = sql_text(sql, 1),
+                              .mode = sql_text(sql, 2),
+                              .outcome = sql_text(sql, 3),
+                              .measure = sql_int(sql, 4),
+                              .ended_at = sql_int(sql, 5),
+                              .day = sql_int(sql, 6),
+                              .record = with_records ? sql_text(sql, 7) : NULL,
+                          });
+    return any;
+}
+
+#define OF_PLAYER " FROM finished_matches WHERE player = $1 ORDER BY number DESC"
+
+StoreStatus store_read_history(Store *store, int64_t player, bool with_records,
+                               FinishedFn *on_match, void *context)
+{
+    SQL_RUN(store->sql,
+            with_records ? "SELECT " FINISHED_COLUMNS ", record" OF_PLAYER
+                         : "SELECT " FINISHED_COLUMNS OF_PLAYER,
+            SQL_INT(player));
+    deliver_finished(store->sql, with_records, on_match, context);
+    return store_end(store, STORE_OK);
+}
+
+StoreStatus store_read_finished(Store *store, int64_t match, FinishedFn *on_match, void *context)
+{
+    SQL_RUN(store->sql,
+            "SELECT " FINISHED_COLUMNS
+            ", record FROM finished_matches WHERE id >= $1 AND id < $2 LIMIT 1",
+            SQL_INT(match * STORE_MOST_SEATS), SQL_INT((match + 1) * STORE_MOST_SEATS));
+    return store_end(
+        store, deliver_finished(store->sql, true, on_match, context) ? STORE_OK : STORE_NOT_FOUND);
+}

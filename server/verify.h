@@ -1,0 +1,7 @@
+#pragma once
+
+#include "server/core/content.h"
+
+// Plays again each match of a file that holds a reply to `replay` or `export`, and prints what it
+// finds. Returns whether all of them hold.
+bool verify_file(const char *path, const Content *content);

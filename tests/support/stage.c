@@ -1,0 +1,185 @@
+#include "tests/support/stage.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "server/core/loader.h"
+#include "server/core/player.h"
+
+static void submit(void *stage, Lane lane, Job *job)
+{
+    list_append(&((Stage *)stage)->jobs[lane], &job->link);
+}
+
+static int64_t unix_time(void *stage)
+{
+    return ((Stage *)stage)->unix_ms / 1000;
+}
+
+static Stage *stage_of(const Visitor *visitor)
+{
+    return CONTAINER_OF(visitor->session.arcade, Stage, arcade);
+}
+
+static void open_arcade(Stage *stage)
+{
+    const Content *content = fixture_content();
+    stage->arcade = (Arcade){
+        .host = {.context = stage, .submit = submit, .unix_time = unix_time},
+        .store = store_open(test_path("store.db"), &(Buffer){0}),
+        .content = content,
+        .language = texts_language(&content->texts, "en"),
+        .deadlines.now = (uint64_t)stage->unix_ms,
+    };
+    REQUIRE(stage->arcade.store);
+    arcade_init(&stage->arcade);
+}
+
+static void close_arcade(void *argument)
+{
+    Stage *stage = argument;
+    stage->store_stalled = false;
+    arcade_stop(&stage->arcade);
+    stage_settle(stage);
+    REQUIRE(arcade_is_idle(&stage->arcade) && !stage->arcade.registrations);
+    arcade_fini(&stage->arcade);
+    store_close(stage->arcade.store);
+}
+
+Stage *stage_create(void)
+{
+    fixture_content(); // first, so that it is released last
+    Stage *stage = test_keep(memory_zeroed(sizeof *stage));
+    stage->unix_ms = INT64_C(1800000000000); // 2027-01-15 08:00 UTC
+    open_arcade(stage);
+    test_defer(close_arcade, stage);
+    return stage;
+}
+
+void stage_restart(Stage *stage)
+{
+    close_arcade(stage);
+    open_arcade(stage);
+}
+
+static void serve(Visitor *visitor)
+{
+    Session *session = &visitor->session;
+    Buffer *unsent = &visitor->unsent;
+    if (unsent->length)
+        buffer_splice(unsent, 0, session_feed(session, unsent->data, unsent->length), NULL, 0);
+    size_t length = session_sendable(session);
+    buffer_append(&visitor->received, session->output.data, length);
+    session_sent(session, length);
+    if (session->closing)
+        session_leave(session);
+    if (session->closing && !session->output.length)
+        visitor_leave(visitor);
+    else if (unsent->length && session_accepts_input(session))
+        session_wake(session);
+}
+
+void stage_settle(Stage *stage)
+{
+    Arcade *arcade = &stage->arcade;
+    for (;;) {
+        deadlines_advance(&arcade->deadlines, (uint64_t)stage->unix_ms);
+        Session *session = LIST_ITEM(arcade->woken.first, Session, woken);
+        List *jobs =
+            &stage->jobs[stage->jobs[LANE_HASH].count || stage->store_stalled ? LANE_HASH
+                                                                              : LANE_STORE];
+        Job *job = LIST_ITEM(jobs->first, Job, link);
+        if (session) {
+            list_remove(&arcade->woken, &session->woken);
+            serve(CONTAINER_OF(session, Visitor, session));
+        } else if (job) {
+            list_remove(jobs, &job->link);
+            job->run(job);
+            job->done(job);
+        } else {
+            return;
+        }
+    }
+}
+
+void stage_pass(Stage *stage, int64_t milliseconds)
+{
+    stage_settle(stage);
+    for (int64_t end = stage->unix_ms + milliseconds; stage->unix_ms < end; stage_settle(stage))
+        stage->unix_ms = (int64_t)MIN((uint64_t)end, deadlines_next(&stage->arcade.deadlines));
+}
+
+void visitor_leave(Visitor *visitor)
+{
+    if (!visitor->gone)
+        session_fini(&visitor->session);
+    visitor->gone = true;
+}
+
+static void visitor_fini(void *argument)
+{
+    Visitor *visitor = argument;
+    visitor_leave(visitor);
+    buffer_fini(&visitor->unsent);
+    buffer_fini(&visitor->received);
+}
+
+Visitor *visitor_arrive(Stage *stage, Audience audience)
+{
+    Visitor *visitor = test_keep(memory_zeroed(sizeof *visitor));
+    session_init(&visitor->session, &stage->arcade, audience);
+    session_greet(&visitor->session);
+    session_wake(&visitor->session);
+    test_defer(visitor_fini, visitor);
+    stage_settle(stage);
+    visitor_take(visitor);
+    return visitor;
+}
+
+Visitor *visitor_member(Stage *stage, const char *name)
+{
+    Visitor *visitor = visitor_arrive(stage, AUDIENCE_JSON);
+    Store *store = stage->arcade.store;
+    Account account = {0};
+    SET_STRING(account.name, name);
+    if (store_find_account(store, name, &account) != STORE_OK)
+        REQUIRE(store_create_account(store, name, &account) == STORE_OK);
+    Loader loader = {0};
+    REQUIRE(loader_read(&loader, store, &account) == STORE_OK);
+    session_become(&visitor->session, loader_install(&loader, &stage->arcade, &account));
+    loader_fini(&loader);
+    return visitor;
+}
+
+void visitor_send(Visitor *visitor, const char *line)
+{
+    buffer_printf(&visitor->unsent, "%s\n", json_quotes(FORMAT("%s", line)));
+    if (!visitor->gone)
+        session_wake(&visitor->session);
+}
+
+const char *visitor_take(Visitor *visitor)
+{
+    const char *text = FORMAT("%s", buffer_string(&visitor->received));
+    visitor->received.length = 0;
+    return text;
+}
+
+const cJSON *visitor_ask(Visitor *visitor, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *request;
+    REQUIRE(vasprintf(&request, format, arguments) >= 0);
+    va_end(arguments);
+    visitor_send(visitor, test_keep(request));
+    stage_settle(stage_of(visitor));
+    Buffer *received = &visitor->received;
+    const char *line = strstr(buffer_string(received), "{\"ok\":");
+    if (!line)
+        test_fail(__FILE__, __LINE__, FORMAT("no reply to %s in", request), received->data);
+    size_t length = strcspn(line, "\n") + 1;
+    const cJSON *reply = json_parse(FORMAT("%.*s", (int)length, line));
+    buffer_splice(received, (size_t)(line - received->data), length, NULL, 0);
+    return reply;
+}

@@ -1,0 +1,37 @@
+// The core with a real store but no sockets, threads or clock: a test decides when each job
+// completes and what time it is. It all lasts until the test ends.
+#pragma once
+
+#include "server/core/session.h"
+#include "tests/support/fixture.h"
+
+typedef struct {
+    Arcade arcade;
+    List jobs[LANES];
+    int64_t unix_ms;
+    bool store_stalled;
+} Stage;
+
+typedef struct {
+    Session session;
+    Buffer unsent, received;
+    bool gone;
+} Visitor;
+
+Stage *stage_create(void);
+// Runs jobs and deadlines and moves bytes, until nothing more happens without time passing.
+void stage_settle(Stage *stage);
+void stage_pass(Stage *stage, int64_t milliseconds);
+// Stops the arcade and starts another on the same store; its visitors are gone.
+void stage_restart(Stage *stage);
+
+Visitor *visitor_arrive(Stage *stage, Audience audience);
+// A JSON visitor with an account, which is made without the cost of a password.
+Visitor *visitor_member(Stage *stage, const char *name);
+void visitor_leave(Visitor *visitor);
+// Sends a line, with ' for ", without settling.
+void visitor_send(Visitor *visitor, const char *line);
+// Takes all that has arrived.
+const char *visitor_take(Visitor *visitor);
+// Sends a request and settles. Returns the reply, and leaves the pushes to be taken.
+const cJSON *visitor_ask(Visitor *visitor, const char *format, ...) PRINTF_LIKE(2);
