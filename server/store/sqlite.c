@@ -15,6 +15,11 @@
 
 enum { STATEMENT_SLOTS = 256, BUSY_WAIT_MS = 1000 };
 
+// A commit is on disk when it returns. Larger pages and rarer checkpoints mean fewer writes.
+static const char tuning[] = "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL;"
+                             "PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST;"
+                             "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4000";
+
 struct Sql {
     sqlite3 *database;
     int lock;
@@ -154,8 +159,7 @@ bool sql_migrate(Sql *sql, const char *const *steps, int count)
     // Only from here on may the file change.
     if (!sql->failed)
         sqlite3_db_config(sql->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
-    execute(sql,
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST");
+    execute(sql, tuning);
     if (version < count) {
         sql_begin(sql);
         for (int64_t step = version; step < count && !sql->failed; step++)
@@ -207,6 +211,7 @@ Sql *sql_open(const char *path, Buffer *error)
 {
     Sql *sql = memory_zeroed(sizeof *sql);
     sql->lock = -1;
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); // spares a lock around each allocation
     char *file = sqlite_file_name(path);
     if (create_and_lock(sql, file) &&
         check(sql, sqlite3_open_v2(file, &sql->database,

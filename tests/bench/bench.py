@@ -5,11 +5,13 @@ import resource
 import socket
 import statistics
 import subprocess
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-from servers import BUILD, PEERS, Figures, Server, oraksil, peer, redis, run_client
+import crowd
+from servers import BUILD, PEERS, Figures, Server, oraksil, peer, redis, run_client, scratch
 
 CONNECTIONS = 64
 
@@ -101,6 +103,20 @@ def registered(effort: Effort) -> None:
             verdict("requests against Redis", ratio, least=1 if depth == 1 else 2)
 
 
+def million(effort: Effort) -> None:
+    players = 1_000_000 if effort.rounds > 1 else 100_000
+    with scratch() as folder:
+        store = f"{folder}/large.db"
+        crowd.fill(store, players)
+        began = time.monotonic()
+        with oraksil("--store", store) as server:
+            print(f"\nWith {players:,} stored players (start: {time.monotonic() - began:.1f} s)")
+            for name, p99 in crowd.time_requests(server, players).items():
+                verdict(f"p99 of {name} in ms", p99, 5)
+            grown = crowd.growth_after_visits(server, players)
+            print(f"  resident bytes left by each player who came and went: {grown:,.0f}")
+
+
 def start_match(server: Server, game: str) -> socket.socket:
     connection = socket.create_connection(("127.0.0.1", server.json_port))
     connection.sendall(b'{"op":"new","game":"%s"}\n' % game.encode())
@@ -129,7 +145,7 @@ def balance(effort: Effort) -> None:
 
 
 SECTIONS: dict[str, Callable[[Effort], None]] = {
-    section.__name__: section for section in (guests, registered, idle, balance)
+    section.__name__: section for section in (guests, registered, million, idle, balance)
 }
 
 

@@ -81,6 +81,7 @@ def redis(*options: str) -> Iterator[Server]:
 
 @contextmanager
 def oraksil(*options: object) -> Iterator[Server]:
+    """On a new store, unless the options name one."""
     with scratch() as folder, started(
         [BUILD / "oraksil", "--port", 0, "--store", f"{folder}/bench.db", *options]
     ) as process:

@@ -135,9 +135,9 @@ LOCAL_TEST_EACH(a_bad_store_stops_the_start_and_is_left_untouched, 5)
     if (round < 2)
         server_query(round ? "PRAGMA application_id = 5" : "PRAGMA user_version = 99");
     else if (round < 4)
-        overwrite(round == 2 ? 0 : 6 * 4096, "these bytes do not belong here", 30);
+        overwrite(round == 2 ? 0 : 6 * 8192, "these bytes do not belong here", 30);
     else
-        REQUIRE(truncate(server_store(), 5 * 4096) == 0);
+        REQUIRE(truncate(server_store(), 5 * 8192) == 0);
     size_t length, length_after;
     const char *before = test_read(server_store(), &length);
     Ran ran = oraksil_run(ARGS("--port", "0", "--store", server_store()));
