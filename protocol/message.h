@@ -33,8 +33,8 @@ typedef enum { MERGE_SUM, MERGE_MAX, MERGE_MIN, MERGE_LATEST } Merge;
 typedef struct {
     const char *name;
     char key[32]; // `,"name":`, ready for JSON
-    uint8_t key_length;
     FieldType type;
+    uint8_t key_length;
     bool optional;    // input may leave it out, and output does while it is `initial` or empty
     bool screen_only; // for text and the store, not for the wire
     bool flat;        // a VALUE whose fields stand among its parent's, and whose row ends no line
@@ -55,6 +55,7 @@ struct Message {
     const char *row;  // in the text tables
     size_t size;
     const Field *fields; // ends with a field that has no name
+    bool aside;          // an event that changes nothing on the board
     bool bare;           // in JSON it is its first field alone, without braces
 };
 
@@ -65,6 +66,7 @@ typedef struct {
 } Value;
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are literals, types and members
 #define FIELD_NAMED(label, Type, member, ...)                                           \
     {.name = label, .key = ",\"" label "\":", .key_length = sizeof(label) + 3,          \
      .offset = offsetof(Type, member), .size = sizeof(((Type *)0)->member), __VA_ARGS__}
@@ -78,6 +80,7 @@ typedef struct {
 #define PART(Type, ...) MESSAGE(NULL, NULL, Type, __VA_ARGS__)
 #define NAMES(...) (const char *const[]){__VA_ARGS__, NULL}
 #define MESSAGES(...) (const Message *const[]){__VA_ARGS__, NULL}
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 #define AS_INT .type = FIELD_INT
@@ -100,9 +103,10 @@ typedef struct {
 #define AS_EVENTS .type = FIELD_EVENTS
 #define AS_ARGUMENTS .type = FIELD_ARGUMENTS, .optional = true
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `field` is a declared name
+// NOLINTBEGIN(bugprone-macro-parentheses): `field` is a declared name
 #define FIELD_EACH(message, field) \
     for (const Field *field = (message)->fields; field->name; field++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 extern const Field message_no_fields[];
 // An item of a list of strings: a `const char *`, called `text` in the text tables.

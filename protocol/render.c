@@ -17,6 +17,8 @@ typedef struct {
     bool color;
     int styles[DEEPEST_STYLE];
     int depth;
+    Span roster;       // the names of a match's seats
+    const char *focus; // whose the events are just now
 } Renderer;
 
 // A field and the struct that holds it, which is NULL behind a null pointer.
@@ -205,6 +207,21 @@ static void moment(Buffer *out, time_t seconds, bool with_time)
             strftime(buffer_reserve(out, ROOM), ROOM, with_time ? "%F %R" : "%F", &parts);
 }
 
+static const char *name_of(const Renderer *renderer, int64_t seat)
+{
+    return (uint64_t)seat < renderer->roster.count
+               ? ((const char *const *)renderer->roster.items)[seat]
+               : NULL;
+}
+
+static void write_name(Buffer *out, const char *name, const char *suffix)
+{
+    if (name) {
+        unicode_append_inert(out, name);
+        buffer_append_string(out, suffix);
+    }
+}
+
 static void run_number_filter(Renderer *renderer, const Step *step, int64_t value,
                               const void *object)
 {
@@ -212,6 +229,10 @@ static void run_number_filter(Renderer *renderer, const Step *step, int64_t valu
     int64_t other = step->other.fields[0] ? number_at(&step->other, object) : 0;
     if (step->type == STEP_PLURAL)
         buffer_append_string(out, value == 1 ? step->text : step->other_text);
+    else if (step->type == STEP_FOCUS)
+        renderer->focus = name_of(renderer, value);
+    else if (step->type == STEP_NAME)
+        write_name(out, name_of(renderer, value), step->text);
     else if (step->type == STEP_REPEAT)
         repeat(out, step->text, value);
     else if (step->type == STEP_BAR)
@@ -240,6 +261,8 @@ static void run_value(Renderer *renderer, const Step *step, const void *object)
         pick(renderer, step, place, object);
     } else if (step->type == STEP_EACH) {
         each(renderer, step, place);
+    } else if (step->type == STEP_ROSTER) {
+        renderer->roster = field_items(place.field, place.object);
     } else if (step->type == STEP_SPACED) {
         spaced(renderer->out, scalar_text(place, &(Spare){0}));
     } else {
@@ -265,6 +288,10 @@ static void run(Renderer *renderer, const Template *template, const void *object
             break;
         case STEP_TAB:
             tab(renderer, (size_t)step->number);
+            break;
+        case STEP_WHO:
+            write_name(out, renderer->focus, step->text);
+            run(renderer, renderer->focus ? NULL : step->row, object);
             break;
         case STEP_ROW:
             run(renderer, step->row, object);

@@ -19,7 +19,7 @@ typedef struct {
                   (compiler)->template->row->line, __VA_ARGS__),            \
      false)
 
-typedef enum { TAKES_ANY, TAKES_SCALAR, TAKES_NUMBER, TAKES_PARTS } Takes;
+typedef enum { TAKES_ANY, TAKES_SCALAR, TAKES_NUMBER, TAKES_PARTS, TAKES_NAMES } Takes;
 
 static const struct {
     const char *name;
@@ -36,6 +36,9 @@ static const struct {
     {"bar", STEP_BAR, TAKES_NUMBER, 2, 2},
     {"per", STEP_PER, TAKES_NUMBER, 1, 1},
     {"percent", STEP_PERCENT, TAKES_NUMBER, 1, 1},
+    {"roster", STEP_ROSTER, TAKES_NAMES, 0, 0},
+    {"focus", STEP_FOCUS, TAKES_NUMBER, 0, 0},
+    {"name", STEP_NAME, TAKES_NUMBER, 0, 1},
     {"date", STEP_DATE, TAKES_NUMBER, 0, 0},
     {"time", STEP_TIME, TAKES_NUMBER, 0, 0},
 };
@@ -151,7 +154,8 @@ static bool compile_arguments(Compiler *compiler, Step *step, const Field *field
         step->other_text = memory_string(arguments[1]);
         // fall through
     case STEP_REPEAT:
-        step->text = memory_string(arguments[0]);
+    case STEP_NAME:
+        step->text = memory_string(arguments[0] ? arguments[0] : "");
         return true;
     case STEP_BAR:
     case STEP_PER:
@@ -170,7 +174,8 @@ static bool takes(Takes kind, const Field *field)
 {
     return kind == TAKES_ANY || (kind == TAKES_SCALAR && field_is_scalar(field)) ||
            (kind == TAKES_NUMBER && field->type == FIELD_INT) ||
-           (kind == TAKES_PARTS && field->message);
+           (kind == TAKES_PARTS && field->message) ||
+           (kind == TAKES_NAMES && field->message == &message_text_item);
 }
 
 static bool compile_filter(Compiler *compiler, Step *step, const Field *field, char *text)
@@ -201,7 +206,9 @@ static bool compile_filter(Compiler *compiler, Step *step, const Field *field, c
 static bool compile_insert(Compiler *compiler, char *text)
 {
     Step *step = add_step(compiler, STEP_VALUE);
-    char *head = unicode_trim(strsep(&text, "|"));
+    // What follows a name may end in a space.
+    char *head =
+        strncmp(text, "who:", 4) == 0 ? strsep(&text, "|") : unicode_trim(strsep(&text, "|"));
     if (!text && strncmp(head, "tab:", 4) == 0) {
         step->type = STEP_TAB;
         return compile_width(compiler, head + 4, &step->number);
@@ -209,6 +216,12 @@ static bool compile_insert(Compiler *compiler, char *text)
     if (!text && strncmp(head, "row:", 4) == 0) {
         step->type = STEP_ROW;
         return compile_row(compiler, head + 4, compiler->template->message, &step->row);
+    }
+    if (!text && strncmp(head, "who:", 4) == 0) {
+        char *suffix = head + 4, *row = strsep(&suffix, ":");
+        step->type = STEP_WHO;
+        step->text = memory_string(suffix ? suffix : "");
+        return compile_row(compiler, row, compiler->template->message, &step->row);
     }
     const Field *field = compile_path(compiler, head, &step->value);
     if (!field)

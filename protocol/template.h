@@ -16,6 +16,7 @@ typedef enum {
     STEP_STYLE_END,
     STEP_TAB,
     STEP_ROW,
+    STEP_WHO,
     // From here on, a step reads `value`.
     STEP_VALUE,
     STEP_PICK,
@@ -23,6 +24,9 @@ typedef enum {
     STEP_IF,
     STEP_PLURAL,
     STEP_SPACED,
+    STEP_ROSTER,
+    STEP_FOCUS,
+    STEP_NAME,
     STEP_REPEAT,
     STEP_BAR,
     STEP_PER,

@@ -31,6 +31,8 @@ static const Option table[] = {
      "connections in all"},
     {OPTION("stall-seconds", server.stall_seconds, AS_INT_IN(1, 86400)), "N", "10",
      "time for a client to take waiting output"},
+    {OPTION("turn-seconds", server.turn_seconds, AS_INT_IN(1, 3600)), "N", "60",
+     "time for a turn in a room"},
     {OPTION("help", help, AS_BOOL), NULL, NULL, "show this"},
     {OPTION("version", version, AS_BOOL), NULL, NULL, "show the version"},
 };

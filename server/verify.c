@@ -9,6 +9,7 @@
 #include "protocol/json_read.h"
 #include "protocol/json_write.h"
 #include "server/core/record.h"
+#include "server/core/shared_match.h"
 
 enum { MOST_BYTES = 64 << 20 };
 
@@ -45,7 +46,10 @@ static char *compare_events(const Match *recorded, const Match *replayed)
 static char *play_again(const Match *recorded, const Record *record, const GameData *data)
 {
     const Game *game = games[recorded->game];
-    Match *match = match_create(&(MatchPlan){.id = recorded->id,
+    const char *names[GAME_MOST_SEATS];
+    match_players(recorded, names);
+    Match *match = match_create(&(MatchPlan){.players = {names, (size_t)recorded->seats},
+                                             .id = recorded->id,
                                              .game = recorded->game,
                                              .mode = recorded->mode,
                                              .data = data,
@@ -55,13 +59,15 @@ static char *play_again(const Match *recorded, const Record *record, const GameD
     for (size_t at = 0; !fault && at < recorded->moves.length;
          at += strlen(recorded->moves.data + at) + 1)
         if (match->status != STATUS_PLAYING ||
-            !match_move(match, recorded->moves.data + at, &(Refusal){0}))
+            !(match->seats ? shared_match_repeat(match, recorded->moves.data + at)
+                           : match_move(match, recorded->moves.data + at, &(Refusal){0})))
             fault = memory_format("move %d is not legal", match->turn + 1);
-    if (match->status == STATUS_PLAYING)
+    if (match->status == STATUS_PLAYING && !match->seats)
         match_resign(match);
     if (!fault)
         fault = compare_events(recorded, match);
-    if (!fault && game->answer && strcmp(game->answer(match->state), record->answer) != 0)
+    if (!fault && game->answer && !match->seats &&
+        strcmp(game->answer(match->state), record->answer) != 0)
         fault = memory_string("its answer is not the one that its key gives");
     match_destroy(match);
     return fault;
@@ -88,10 +94,12 @@ static bool verify_record(const cJSON *json, const Content *content)
     Refusal cause;
     Match *recorded = record_read(json, &record, &cause);
     char *fault = recorded ? check(recorded, &record, content) : record_describe(&cause);
-    char *line = fault ? memory_format("match %s: NOT VERIFIED: %s",
-                                       *record.match.text ? record.match.text : "?", fault)
-                       : memory_format("match %s: verified (%s, %s)", record.match.text,
-                                       record.game, status_names[recorded->status]);
+    char *line = !recorded || fault
+                     ? memory_format("match %s: NOT VERIFIED: %s",
+                                     *record.match.text ? record.match.text : "?", fault)
+                     : memory_format("match %s: verified (%s, %s)", record.match.text, record.game,
+                                     recorded->seats ? mode_names[recorded->mode]
+                                                     : status_names[recorded->status]);
     Buffer inert = {0};
     unicode_append_inert(&inert, line);
     puts(buffer_string(&inert));

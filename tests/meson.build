@@ -6,6 +6,8 @@ simulation = files('balance/simulation.c', 'balance/solver.c')
 
 tools = {
   'balance': ['balance/main.c', simulation],
+  'company': ['bench/company.c', 'bench/measure.c'],
+  'fanout': 'bench/peers/fanout.c',
   'echo': 'bench/peers/echo.c',
   'load': ['bench/load.c', 'bench/measure.c', 'bench/workloads.c'],
 }
@@ -35,6 +37,7 @@ suites = {
   'unit': [
     'unit/baseball.c',
     'unit/common.c',
+    'unit/commotion.c',
     'unit/contract.c',
     'unit/data.c',
     'unit/framing.c',
@@ -43,6 +46,7 @@ suites = {
     'unit/promise.c',
     'unit/records.c',
     'unit/rogue.c',
+    'unit/rooms.c',
     'unit/store.c',
     'unit/templates.c',
     simulation,
@@ -52,10 +56,12 @@ suites = {
     'integration/bad_clients.c',
     'integration/command_line.c',
     'integration/crashes.c',
+    'integration/formats.c',
     'integration/protocol.c',
     'integration/replays.c',
     'integration/storage.c',
     'integration/text.c',
+    'integration/together.c',
   ],
 }
 foreach name, sources : suites

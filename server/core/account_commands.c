@@ -5,6 +5,8 @@
 #include "server/core/name.h"
 #include "server/core/password.h"
 #include "server/core/player.h"
+#include "server/core/table.h"
+#include "server/core/table_view.h"
 #include "server/core/task.h"
 
 typedef struct {
@@ -16,7 +18,7 @@ typedef struct {
     Name name;
     Password password;
     Account account;
-    bool accepted;
+    bool accepted, unclaimed;
     Loader loader;
 } Entry;
 
@@ -43,20 +45,52 @@ static void welcome(Session *session, const Message *message, bool left_behind, 
     const Player *player = session->player;
     size_t count = 0;
     GameScratch *views = memory_resize(NULL, player->matches.count * sizeof *views);
-    Value *values = memory_resize(NULL, player->matches.count * sizeof *values);
+    Value *values = memory_resize(NULL, (player->matches.count + 1) * sizeof *values);
     LIST_EACH (&player->matches, Match, link, match) {
         values[count] = match_view(match, &views[count]);
         count++;
     }
+    TableView table = {0};
+    if (player->member && table_is_seated(player->member)) {
+        const Room *room = player->member->room;
+        table_view_init(&table, room, player->member->seat, room->match->events.length);
+        values[count++] = table.moved.view;
+    }
     session_reply_saved(session, player, message,
                         &(Welcome){player_name(player), {values, count}, left_behind, set_aside});
+    table_view_fini(&table);
     free(values);
     free(views);
 }
 
+typedef struct {
+    Job job;
+    Arcade *arcade;
+    int64_t account;
+} Undoing;
+
+static void undo(Job *job)
+{
+    const Undoing *undoing = CONTAINER_OF(job, Undoing, job);
+    store_delete_account(undoing->arcade->store, undoing->account);
+}
+
+static void on_undone(Job *job)
+{
+    Undoing *undoing = CONTAINER_OF(job, Undoing, job);
+    arcade_job_done(undoing->arcade, LANE_STORE);
+    free(undoing);
+}
+
+// A sign-up whose guest went before it was answered would keep the name, but none of the stats.
 static void entry_fini(Task *task)
 {
-    loader_fini(&((Entry *)task)->loader);
+    Entry *entry = (Entry *)task;
+    if (entry->unclaimed) {
+        Undoing undoing = {{.run = undo, .done = on_undone}, task->arcade, entry->account.id};
+        arcade_submit(task->arcade, LANE_STORE, memory_copy(&undoing, sizeof undoing));
+    }
+    loader_fini(&entry->loader);
 }
 
 static void find_account(Task *task)
@@ -80,9 +114,12 @@ static void on_created(Task *task)
         session_refuse_as(task->session, &refusal_name_taken, entry->name.shown);
         return;
     }
+    entry->unclaimed = false;
     log_info("registered %s", entry->account.name);
     player_register(task->session->player, &entry->account);
     saver_touch(task->session->player);
+    if (task->session->player->member)
+        SET_STRING(task->session->player->member->name, entry->account.name);
     welcome(task->session, &registered, false, 0);
 }
 
@@ -91,6 +128,7 @@ static void create_account(Task *task)
     Entry *entry = (Entry *)task;
     SET_STRING(entry->account.name, entry->name.shown);
     task->status = store_create_account(task->store, entry->name.key, &entry->account);
+    entry->unclaimed = task->status == STORE_OK;
 }
 
 static void on_hashed(Task *task)
@@ -131,13 +169,26 @@ static void run_register(Session *session, const void *request)
     begin_entry(session, request, on_name_checked);
 }
 
+// Where it is not known which match the player was in, none is current, rather than a wrong one.
+static Match *match_to_resume(const Player *player)
+{
+    if (player->member && table_is_seated(player->member))
+        return player->member->room->match;
+    LIST_EACH (&player->matches, Match, link, match)
+        if (match->id == player->current || player->matches.count == 1)
+            return match;
+    return NULL;
+}
+
 static void enter_as(Session *session, Player *player, int32_t set_aside)
 {
     const Player *guest = session->player;
     bool left_behind = !guest->registration && (guest->matches.count || guest->finished.count);
     log_info("logged in %s", player_name(player));
     session_become(session, player);
-    session->match = LIST_ITEM(player->matches.last, Match, link);
+    session->match = match_to_resume(player);
+    if (player->member && table_is_seated(player->member))
+        room_announce(player->member->room, "back", player->member->name, session);
     welcome(session, &logged_in, left_behind, set_aside);
     session_redraw(session);
 }
@@ -152,22 +203,23 @@ static void on_loaded(Task *task)
         session_refuse_as(task->session, &bad_credentials, "");
 }
 
+// The password may have changed while it was being checked.
 static void load_player(Task *task)
 {
     Entry *entry = (Entry *)task;
+    Account checked = entry->account;
     task->status = loader_read(&entry->loader, task->store, &entry->account);
+    if (task->status == STORE_OK &&
+        strcmp(checked.password_hash, entry->account.password_hash) != 0)
+        task->status = STORE_NOT_FOUND;
 }
 
 static void on_verified(Task *task)
 {
-    Entry *entry = (Entry *)task;
-    Player *player = player_find(task->arcade, entry->account.id);
-    if (!entry->accepted)
-        session_refuse_as(task->session, &bad_credentials, "");
-    else if (player)
-        enter_as(task->session, player, 0);
-    else
+    if (((Entry *)task)->accepted)
         task_run(task, LANE_STORE, load_player, on_loaded);
+    else
+        session_refuse_as(task->session, &bad_credentials, "");
 }
 
 static void verify_password(Task *task)

@@ -3,7 +3,7 @@
 #include "protocol/json_read.h"
 #include "server/core/match.h"
 #include "server/core/player.h"
-#include "server/core/session.h"
+#include "server/core/room.h"
 
 void arcade_init(Arcade *arcade)
 {
@@ -13,6 +13,12 @@ void arcade_init(Arcade *arcade)
 void arcade_stop(Arcade *arcade)
 {
     arcade->stopping = true;
+    // First, so that leaving loses nobody a match.
+    while (arcade->rooms)
+        room_close(arcade->rooms, "shutdown");
+    for (size_t game = 0; game < game_count; game++)
+        LIST_EACH (&arcade->queues[game], Member, link, member)
+            member_leave(member);
     LIST_EACH (&arcade->sessions, Session, link, session)
         session_dismiss(session, &push_shutdown);
     saver_hurry(arcade);
@@ -31,6 +37,7 @@ void arcade_fini(Arcade *arcade)
     deadlines_fini(&arcade->deadlines);
     buffer_fini(&arcade->typed);
     buffer_fini(&arcade->rendered);
+    buffer_fini(&arcade->pushed);
     json_read_release();
 }
 

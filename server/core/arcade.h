@@ -22,6 +22,7 @@ typedef struct Arcade {
     Store *store;
     const Content *content;
     const Language *language;
+    uint64_t turn_ms; // the clock of a turn in a room
 
     Deadlines deadlines;
     List woken; // Sessions with something for the host to do
@@ -31,10 +32,13 @@ typedef struct Arcade {
     struct Registration *registrations; // of the players in memory, by id
     Saver saver;
     KeySource keys;
-    int64_t last_match;
+    struct Room *rooms; // by code
+    List queues[GAME_MOST];
+    uint64_t lobby_spent_until;
+    int64_t last_match, last_guest;
     size_t jobs, hashes;
     bool stopping;
-    Buffer typed, rendered; // scratch
+    Buffer typed, rendered, pushed; // scratch
 } Arcade;
 
 void arcade_init(Arcade *arcade);

@@ -33,7 +33,8 @@ void changes_add_finished(Player *player, const Match *match)
     if (saver->failing && saver->waiting_bytes > MOST_WAITING_BYTES)
         return;
     Match *copy = *BUFFER_PUSH(&pending->finished, Match *) = match_copy(match, 0, 0);
-    match_unseal(copy); // the store keeps it closed by its day
+    if (copy->day)
+        match_unseal(copy); // the store keeps it closed by its day
     pending->bytes += bytes_of(copy);
     saver->waiting_bytes += bytes_of(copy);
 }
@@ -73,7 +74,8 @@ static void write_matches(const Changes *changes, Store *store)
     }
     BUFFER_EACH (&changes->finished, Match *, match) {
         record.length = 0;
-        record_write_finished(&record, *match);
+        if (!(*match)->sealed) // a seat that left early; those who stayed will store the replay
+            record_write_finished(&record, *match);
         FinishedMatch finished = summary_of_match(*match);
         finished.record = buffer_string(&record);
         store_batch_finished(store, &finished);

@@ -8,12 +8,20 @@ const Message refusal_unknown_game = {REFUSAL("unknown_game", "error.unknown_gam
 const Message refusal_guest = {REFUSAL("login_required", "error.login_required")};
 
 // The busiest come first; the rest are in the order in which `help` lists them.
-const Command *const commands[] = {
-    &command_move,    &command_new,    &command_play,     &command_look,   &command_lobby,
-    &command_resign,  &command_stats,  &command_badges,   &command_top,    &command_daily,
-    &command_history, &command_replay, &command_help,     &command_quit,   &command_register,
-    &command_login,   &command_logout, &command_password, &command_export, &command_delete,
-    &command_lang,    &command_color,  &command_charset,  &command_ping,   NULL};
+const Command *const commands[] = {&command_move,    &command_new,        &command_play,
+                                   &command_look,    &command_lobby,      &command_resign,
+                                   &command_queue,   &command_challenge,  &command_rooms,
+                                   &command_create,  &command_join,       &command_bot,
+                                   &command_start,   &command_rematch,    &command_kick,
+                                   &command_leave,   &command_who,        &command_say,
+                                   &command_tell,    &command_ignore,     &command_chat,
+                                   &command_watch,   &command_spectators, &command_stats,
+                                   &command_badges,  &command_top,        &command_daily,
+                                   &command_history, &command_replay,     &command_help,
+                                   &command_quit,    &command_register,   &command_login,
+                                   &command_logout,  &command_password,   &command_export,
+                                   &command_delete,  &command_lang,       &command_color,
+                                   &command_charset, &command_ping,       NULL};
 
 const Command *command_find(const char *name)
 {

@@ -5,12 +5,21 @@
 #include "server/core/session.h"
 
 // Where `help` lists a command.
-typedef enum { TOPIC_NONE, TOPIC_PLAY, TOPIC_RECORDS, TOPIC_ACCOUNT, TOPIC_SCREEN } Topic;
+typedef enum {
+    TOPIC_NONE,
+    TOPIC_PLAY,
+    TOPIC_ROOMS,
+    TOPIC_CHAT,
+    TOPIC_RECORDS,
+    TOPIC_ACCOUNT,
+    TOPIC_SCREEN
+} Topic;
 
 typedef struct {
     Message request; // its name is the command's
     Topic topic;
     bool json_only, text_only, needs_account;
+    bool verbatim; // typed, its words are not put in NFKC form, which would break ㅋㅋ apart
     // Optional. What can be refused before a person is asked for a password.
     bool (*check)(const Session *session, const void *request, Refusal *refusal);
     // Replies, refuses, or starts a Task. The request's strings last for this call only.
@@ -51,7 +60,9 @@ extern const Command command_new, command_play, command_move, command_resign, co
     command_lobby, command_stats, command_register, command_login, command_logout, command_help,
     command_lang, command_color, command_charset, command_ping, command_quit, command_badges,
     command_top, command_daily, command_history, command_replay, command_password, command_export,
-    command_delete;
+    command_delete, command_rooms, command_create, command_join, command_start, command_bot,
+    command_kick, command_leave, command_rematch, command_queue, command_challenge, command_who,
+    command_say, command_tell, command_ignore, command_chat, command_watch, command_spectators;
 extern const Message refusal_unknown_op, refusal_unknown_game, refusal_guest;
 
 const Command *command_find(const char *name);

@@ -9,6 +9,7 @@
 #include "protocol/json_write.h"
 #include "server/core/command.h"
 #include "server/core/data_table.h"
+#include "server/core/table_view.h"
 
 static char *choose_path(const char *shipped, const char *overrides, const char *name)
 {
@@ -69,11 +70,13 @@ static Buffer list_messages(void)
     add_messages(&all, refusal_kinds);
     add_messages(&all, session_messages);
     add_messages(&all, game_common_events);
+    add_messages(&all, MESSAGES(race_mode.view, &table_seating));
     for (const Command *const *command = commands; *command; command++)
         add_messages(&all, (*command)->sends);
     for (size_t i = 0; i < game_count; i++) {
         add_messages(&all, MESSAGES(games[i]->view, games[i]->stats, games[i]->score));
         add_messages(&all, games[i]->events);
+        add_messages(&all, games[i]->shared ? games[i]->shared->events : NULL);
         add_messages(&all, games[i]->refusals);
     }
     return all;

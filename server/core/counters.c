@@ -15,9 +15,19 @@ static const Message daily_part = {PART(Daily, FIELD(Daily, played, AS_INT),
                                         FIELD(Daily, won, AS_INT, .merge = MERGE_LATEST),
                                         FIELD(Daily, measure, AS_INT, .merge = MERGE_LATEST))};
 
+static const Message together_part = {
+    PART(Together, FIELD(Together, played, AS_INT), FIELD(Together, won, AS_INT))};
+
+static const Message rating_part = {PART(Rating, FIELD(Rating, played, AS_INT),
+                                         FIELD(Rating, rating, AS_INT, .merge = MERGE_LATEST),
+                                         FIELD(Rating, deviation, AS_INT, .merge = MERGE_LATEST),
+                                         FIELD(Rating, volatility, AS_INT, .merge = MERGE_LATEST))};
+
 static const Message standing_part = {PART(Standing,
                                            FIELD(Standing, ranked, AS_OBJECT(ranked_part)),
-                                           FIELD(Standing, daily, AS_OBJECT(daily_part)))};
+                                           FIELD(Standing, daily, AS_OBJECT(daily_part)),
+                                           FIELD(Standing, together, AS_OBJECT(together_part)),
+                                           FIELD(Standing, rating, AS_OBJECT(rating_part)))};
 
 static Counter all[GAME_MOST * 96];
 static size_t count;

@@ -14,10 +14,21 @@ typedef struct {
     int64_t day, finished, won, measure; // of the last attempt
 } Daily;
 
-// What the core itself counts in a game, for registered players.
+typedef struct {
+    int64_t played, won;
+} Together;
+
+// Glicko-2's three numbers, in millionths.
+typedef struct {
+    int64_t played, rating, deviation, volatility;
+} Rating;
+
+// What the core itself counts in a game.
 typedef struct {
     Ranked ranked;
     Daily daily;
+    Together together;
+    Rating rating;
 } Standing;
 
 // Zeroed is a player who has done nothing. Each part is made on first use.

@@ -41,10 +41,9 @@ static const Message help = {MESSAGE("help", "reply.help", Help, FIELD(Help, top
                                      FIELD(Help, commands, AS_LIST(usage_part)))};
 static const Message unknown_topic = {REFUSAL("bad_request", "error.unknown_topic")};
 
-static const char *const topic_names[] = {[TOPIC_PLAY] = "lobby",
-                                          [TOPIC_RECORDS] = "records",
-                                          [TOPIC_ACCOUNT] = "account",
-                                          [TOPIC_SCREEN] = "screen"};
+static const char *const topic_names[] = {
+    [TOPIC_PLAY] = "lobby",      [TOPIC_ROOMS] = "together",  [TOPIC_CHAT] = "company",
+    [TOPIC_RECORDS] = "records", [TOPIC_ACCOUNT] = "account", [TOPIC_SCREEN] = "screen"};
 
 static void run_lobby(Session *session, const void *request)
 {
@@ -73,7 +72,7 @@ static void run_help(Session *session, const void *request)
     const char *asked = ((const HelpRequest *)request)->topic;
     const Match *match = session_live_match(session);
     if (!asked)
-        asked = match ? games[match->game]->name : "lobby";
+        asked = match ? games[match->game]->name : session->player->member ? "together" : "lobby";
     const char *topic = game_find(asked) >= 0 ? asked : NULL;
     Buffer usages = {0};
     for (const Command *const *command = commands; *command; command++) {

@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     Task task;
-    int64_t id;
+    int64_t id, player; // without an id, the player's newest
     Match *match;
     Record stored;
 } Fetch;
@@ -80,7 +80,10 @@ static void listing_fini(Task *task)
 
 static void run_history(Session *session, const void *object)
 {
-    const HistoryRequest *request = object;
+    HistoryRequest asked = *(const HistoryRequest *)object, *request = &asked;
+    if (asked.name && asked.name[0] >= '1' && asked.name[0] <= '9' &&
+        !asked.name[1]) // no name is so short
+        asked = (HistoryRequest){.page = asked.name[0] - '0'};
     const Player *player = session->player;
     if (request->name || player->registration) {
         Listing *listing = task_create(session, sizeof *listing, listing_fini);
@@ -127,8 +130,16 @@ static void on_record(void *context, const FinishedMatch *finished)
     free(words);
 }
 
+static void note_newest(void *context, const FinishedMatch *finished)
+{
+    Fetch *fetch = context;
+    fetch->id = fetch->id ? fetch->id : finished->match;
+}
+
 static void fetch_record(Task *task)
 {
+    if (((Fetch *)task)->player)
+        store_read_history(task->store, ((Fetch *)task)->player, false, note_newest, task);
     task->status = store_read_finished(task->store, ((Fetch *)task)->id, on_record, task);
 }
 
@@ -160,6 +171,7 @@ static void run_replay(Session *session, const void *request)
     } else {
         Fetch *fetch = task_create(session, sizeof *fetch, fetch_fini);
         fetch->id = match ? match->id : name ? match_id_of(name) : 0;
+        fetch->player = !match && !name && player->registration ? player->registration->id : 0;
         task_read(&fetch->task, fetch_record, on_fetched);
     }
 }

@@ -54,7 +54,7 @@ static void on_overdue(Deadline *deadline)
 void holds_add(Session *session, size_t start, const Player *player)
 {
     Arcade *arcade = session->arcade;
-    int64_t batch = saver_await(player);
+    int64_t batch = player ? saver_await(player) : 0;
     if (!batch)
         return;
     if (!session->holds) {

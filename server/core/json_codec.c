@@ -48,10 +48,11 @@ static void refuse(Session *session, const Refusal *refusal)
     buffer_append_string(out, "}}\n");
 }
 
-static void push(Session *session, Value value)
+static void render_push(Session *session, Value value, Buffer *out)
 {
-    json_write_event(&session->output, value.message, value.object, JSON_FOR_WIRE);
-    buffer_append_char(&session->output, '\n');
+    (void)session;
+    json_write_event(out, value.message, value.object, JSON_FOR_WIRE);
+    buffer_append_char(out, '\n');
 }
 
 static size_t mark_unsaved(Session *session, Buffer *mark)
@@ -64,6 +65,7 @@ static size_t mark_unsaved(Session *session, Buffer *mark)
 static void greet(Session *session)
 {
     session->framer.raw = true;
+    session->hears_lobby = false;
     hello_send(session);
 }
 
@@ -140,5 +142,5 @@ const Codec json_codec = {.greet = greet,
                           .read = read_frame,
                           .reply = reply,
                           .refuse = refuse,
-                          .push = push,
+                          .render_push = render_push,
                           .mark_unsaved = mark_unsaved};

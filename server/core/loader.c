@@ -77,6 +77,7 @@ Player *loader_install(Loader *loader, Arcade *arcade, const Account *account)
         return player;
     player = player_create(arcade);
     player_register(player, account);
+    player->number = account->id;
     player->counters = loader->counters;
     player->matches = loader->matches;
     loader->counters = (Counters){0};

@@ -5,41 +5,73 @@
 
 enum { NUMBER_BITS = 40, LAST_EPOCH = (1 << 20) - 1, FIRST_EVENT_BYTES = 160 };
 
-static Play play_of(Match *match, Refusal *refusal)
+typedef char SeatName[84];
+
+Play match_play(Match *match, int seat, Refusal *refusal)
 {
-    return (Play){
-        .state = match->state, .key = &match->key, .events = &match->events, .refusal = refusal};
+    return (Play){.game = games[match->game],
+                  .state = match->state,
+                  .key = &match->key,
+                  .seat = seat,
+                  .seats = match->seats,
+                  .focus = NO_SEAT,
+                  .outcomes = match->outcomes,
+                  .events = &match->events,
+                  .refusal = refusal};
 }
 
-static size_t state_room(const Game *game)
+static size_t state_room(const Match *match)
 {
-    return roundup(game->state->size, sizeof(int64_t));
+    const Game *game = games[match->game];
+    const SharedMode *shared = game_shared_mode(game, match->mode);
+    return roundup(shared ? shared->state_size(game) : game->state->size, sizeof(int64_t));
 }
 
-static size_t size_of(const Game *game)
+static size_t size_of(const Match *match)
 {
-    return sizeof(Match) + state_room(game) + game->options->size;
+    const Game *game = games[match->game];
+    size_t names = game_shared_mode(game, match->mode) ? GAME_MOST_SEATS * sizeof(SeatName) : 0;
+    return sizeof(Match) + state_room(match) + game->options->size + names;
 }
 
 void *match_options(const Match *match)
 {
-    return (char *)match->state + state_room(games[match->game]);
+    return (char *)match->state + state_room(match);
 }
 
-Match *match_create_blank(int game)
+static SeatName *names_of(const Match *match)
 {
-    Match *match = memory_zeroed(size_of(games[game]));
+    return (SeatName *)((char *)match_options(match) + games[match->game]->options->size);
+}
+
+void match_set_players(Match *match, Span names)
+{
+    match->seats = (int8_t)names.count;
+    for (size_t seat = 0; seat < names.count; seat++)
+        SET_STRING(names_of(match)[seat], ((const char *const *)names.items)[seat]);
+}
+
+void match_players(const Match *match, const char *names[GAME_MOST_SEATS])
+{
+    for (int seat = 0; seat < match->seats; seat++)
+        names[seat] = names_of(match)[seat];
+}
+
+Match *match_create_blank(int game, Mode mode)
+{
+    Match *match = memory_zeroed(size_of(&(Match){.game = game, .mode = mode}));
     match->game = game;
+    match->mode = mode;
     return match;
 }
 
 Match *match_create(const MatchPlan *plan)
 {
     const Game *game = games[plan->game];
-    Match *match = match_create_blank(plan->game);
+    Match *match = match_create_blank(plan->game, plan->mode);
+    match_set_players(match, plan->players);
     match->id = plan->id;
     match->key = plan->key;
-    match->mode = plan->mode;
     match->sealed = plan->sealed;
     match->rules_version = game->rules_version;
     memcpy(match->fingerprint, plan->data->fingerprint, sizeof match->fingerprint);
@@ -49,8 +81,9 @@ Match *match_create(const MatchPlan *plan)
     SET_STRING(started->game, game->name);
     started->mode = plan->mode;
     started->key_hash = random_key_hash(&plan->key);
-    Play play = play_of(match, NULL);
-    game->start(&play, plan->options, plan->data->tables);
+    Play play = match_play(match, 0, NULL);
+    (match->seats ? game_shared_mode(game, match->mode)->start : game->start)(&play, plan->options,
+                                                                              plan->data->tables);
     return match;
 }
 
@@ -64,7 +97,7 @@ static Buffer copy_tail(const Buffer *buffer, size_t from)
 
 Match *match_copy(const Match *match, size_t events_from, size_t moves_from)
 {
-    Match *copy = memory_copy(match, size_of(games[match->game]));
+    Match *copy = memory_copy(match, size_of(match));
     copy->link = (Link){0};
     copy->events = copy_tail(&match->events, events_from);
     copy->moves = copy_tail(&match->moves, moves_from);
@@ -78,7 +111,7 @@ void match_destroy(Match *match)
     free(match);
 }
 
-static void finish(Match *match, Status status, const char *reason)
+void match_finish(Match *match, Status status, const char *reason)
 {
     match->status = status;
     Over *over = events_add(&match->events, &event_over);
@@ -99,22 +132,22 @@ void match_unseal(Match *match)
 
 static void abandon(Match *match, const char *reason)
 {
-    Play play = play_of(match, NULL);
+    Play play = match_play(match, 0, NULL);
     if (games[match->game]->abandon)
         games[match->game]->abandon(&play);
-    finish(match, STATUS_LOST, reason);
+    match_finish(match, STATUS_LOST, reason);
 }
 
 bool match_move(Match *match, const char *move, Refusal *refusal)
 {
     assert(match->status == STATUS_PLAYING);
-    Play play = play_of(match, refusal);
+    Play play = match_play(match, 0, refusal);
     if (!games[match->game]->move(&play, move))
         return false;
     buffer_append(&match->moves, move, strlen(move) + 1);
     match->turn++;
     if (play.status != STATUS_PLAYING)
-        finish(match, play.status, play.reason);
+        match_finish(match, play.status, play.reason);
     else if (match->turn >= GAME_MOST_MOVES)
         abandon(match, "move_limit");
     return true;
@@ -126,7 +159,7 @@ void match_resign(Match *match)
     abandon(match, "resigned");
 }
 
-Value match_view(const Match *match, GameScratch *scratch)
+ViewHead *match_view_head(const Match *match, GameScratch *scratch)
 {
     const Game *game = games[match->game];
     assert(game->view->size <= sizeof *scratch);
@@ -138,6 +171,13 @@ Value match_view(const Match *match, GameScratch *scratch)
     head->your_turn = match->status == STATUS_PLAYING;
     head->mode = match->mode;
     head->revealed = match->status != STATUS_PLAYING && !match->sealed;
+    return head;
+}
+
+Value match_view(const Match *match, GameScratch *scratch)
+{
+    const Game *game = games[match->game];
+    match_view_head(match, scratch);
     game->show(match->state, scratch);
     return (Value){game->view, scratch};
 }

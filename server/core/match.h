@@ -27,9 +27,12 @@ typedef struct Match {
     // How much of it has gone into a batch.
     uint32_t saved_events, saved_moves;
     char fingerprint[FINGERPRINT_SIZE];
-    bool ranked;     // it counts on the leaderboard
-    bool sealed;     // others still play its key, so even its end reveals nothing
-    int64_t state[]; // and after the state, the options
+    int8_t seats;                      // 0 for solo
+    int8_t seat;                       // whose keepsake it is
+    uint8_t outcomes[GAME_MOST_SEATS]; // Status
+    bool ranked;                       // it counts on the leaderboard
+    bool sealed;                       // others still play its key, so even its end reveals nothing
+    int64_t state[];                   // then the options, then any seats' names
 } Match;
 
 typedef struct {
@@ -40,17 +43,27 @@ typedef struct {
     const void *options;
     Key key;
     bool sealed;
+    Span players; // const char *, for a mode with several seats
 } MatchPlan;
 
 Match *match_create(const MatchPlan *plan);
-// All zero but for its game, for a record to fill.
-Match *match_create_blank(int game);
+// All zero but for these, for a record to fill.
+Match *match_create_blank(int game, Mode mode);
 // A copy that holds only the events and moves from the given offsets on.
 Match *match_copy(const Match *match, size_t events_from, size_t moves_from);
 void match_destroy(Match *match);
 void *match_options(const Match *match);
 
-// These need a match that is still playing, and append to its events.
+void match_set_players(Match *match, Span names);
+// Points `names` at each seat's.
+void match_players(const Match *match, const char *names[GAME_MOST_SEATS]);
+
+// For shared_match.c.
+Play match_play(Match *match, int seat, Refusal *refusal);
+void match_finish(Match *match, Status status, const char *reason);
+ViewHead *match_view_head(const Match *match, GameScratch *scratch);
+
+// These need a solo match that is still playing, and append to its events.
 bool match_move(Match *match, const char *move, Refusal *refusal);
 void match_resign(Match *match);
 void match_unseal(Match *match);

@@ -9,6 +9,16 @@
 static_assert(sizeof(((Account *)0)->password_hash) >= crypto_pwhash_argon2id_STRBYTES,
               "room for a hash");
 
+// As a typed line would carry it.
+static char *normalize(const Password *password)
+{
+    char *normal = unicode_nfkc(password->text);
+    for (char *tab = normal; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    const char *trimmed = unicode_trim(normal);
+    return memmove(normal, trimmed, strlen(trimmed) + 1);
+}
+
 static void wipe(char *text)
 {
     sodium_memzero(text, strlen(text));
@@ -17,7 +27,7 @@ static void wipe(char *text)
 
 bool password_hash(const Password *password, Account *account)
 {
-    char *normal = unicode_nfkc(password->text);
+    char *normal = normalize(password);
     int failed = crypto_pwhash_argon2id_str(account->password_hash, normal, strlen(normal),
                                             crypto_pwhash_argon2id_OPSLIMIT_INTERACTIVE,
                                             crypto_pwhash_argon2id_MEMLIMIT_INTERACTIVE);
@@ -27,7 +37,7 @@ bool password_hash(const Password *password, Account *account)
 
 bool password_matches(const Password *password, const Account *account)
 {
-    char *normal = unicode_nfkc(password->text);
+    char *normal = normalize(password);
     int failed = crypto_pwhash_argon2id_str_verify(account->password_hash, normal, strlen(normal));
     wipe(normal);
     return !failed;

@@ -1,5 +1,5 @@
-// Argon2id over the password's NFKC form, so that any keyboard or input method can type it again.
-// Both take about 50 ms and 64 MiB: call them on the hash lane.
+// Argon2id over the password's trimmed NFKC form, so that any keyboard or input method can type it
+// again. Both take about 50 ms and 64 MiB: call them on the hash lane.
 #pragma once
 
 #include <stdbool.h>

@@ -1,6 +1,9 @@
 // Starting, playing and leaving matches.
 #include "server/core/play.h"
 #include "server/core/player.h"
+#include "server/core/shared_match.h"
+#include "server/core/table.h"
+#include "server/core/watching.h"
 
 enum { LONGEST_SEED = 128 };
 
@@ -8,35 +11,31 @@ typedef struct {
     const char *match;
 } MatchRequest;
 
-typedef struct {
-    Events events;
-    Value view;
-    Span badges;
-    const char *game;
-    Mode mode;
-    bool over, invite;
-} Moved;
+#define SCREEN_FIELDS                                                       \
+    FIELD(Moved, players, AS_LIST(message_text_item), .screen_only = true), \
+        FIELD(Moved, seating, AS_VALUE, .screen_only = true),               \
+        FIELD(Moved, quiet, AS_BOOL, .screen_only = true),                  \
+        FIELD(Moved, mode, AS_ENUM(mode_names), .screen_only = true),       \
+        FIELD(Moved, game, AS_STRING, .screen_only = true),                 \
+        FIELD(Moved, over, AS_BOOL, .screen_only = true),                   \
+        FIELD(Moved, invite, AS_BOOL, .screen_only = true)
 
-typedef struct {
-    Value view;
-    Events history;
-} Looked;
+static const Field moved_fields[] = {FIELD(Moved, events, AS_EVENTS),
+                                     FIELD(Moved, view, AS_VALUE),
+                                     FIELD(Moved, badges, AS_LIST(badge_part), .optional = true),
+                                     SCREEN_FIELDS,
+                                     {0}};
 
-const Message play_moved = {MESSAGE("moved", "reply.moved", Moved, FIELD(Moved, events, AS_EVENTS),
-                                    FIELD(Moved, view, AS_VALUE),
-                                    FIELD(Moved, badges, AS_LIST(badge_part), .optional = true),
-                                    FIELD(Moved, mode, AS_ENUM(mode_names), .screen_only = true),
-                                    FIELD(Moved, game, AS_STRING, .screen_only = true),
-                                    FIELD(Moved, over, AS_BOOL, .screen_only = true),
-                                    FIELD(Moved, invite, AS_BOOL, .screen_only = true))};
+const Message play_moved = {"moved", "reply.moved", sizeof(Moved), moved_fields};
+const Message play_update = {"update", "reply.moved", sizeof(Moved), moved_fields};
+const Message play_looked = {MESSAGE("looked", "reply.looked", Moved, FIELD(Moved, view, AS_VALUE),
+                                     FIELD_NAMED("history", Moved, events, AS_EVENTS),
+                                     SCREEN_FIELDS)};
 
-static const Message looked = {MESSAGE("looked", "reply.looked", Looked,
-                                       FIELD(Looked, view, AS_VALUE),
-                                       FIELD(Looked, history, AS_EVENTS))};
-
+const Message refusal_not_your_turn = {REFUSAL("not_your_turn", "error.not_your_turn")};
 const Message refusal_no_match = {REFUSAL("no_match", "error.no_match")};
 static const Message game_over = {REFUSAL("game_over", "error.game_over")};
-static const Message stale_turn = {REFUSAL("stale_turn", "error.stale_turn")};
+const Message refusal_stale_turn = {REFUSAL("stale_turn", "error.stale_turn")};
 static const Message too_many_matches = {REFUSAL("too_many_matches", "error.too_many_matches")};
 static const Message unfinished = {REFUSAL("unfinished_match", "error.unfinished_match")};
 
@@ -62,6 +61,7 @@ static void show(Session *session, Match *match, size_t offset, BadgeSet earned)
         session_reply_saved(session, player, &play_moved, &reply);
     else
         session_reply(session, &play_moved, &reply);
+    watching_relay(player, match, &reply);
 }
 
 void play_report(Session *session, Match *match, size_t offset)
@@ -116,7 +116,11 @@ static void run_play(Session *session, const void *object)
     if (game < 0)
         return;
     Match *match = player_latest_match(session->player, game);
-    if (!match)
+    const Member *member = session->player->member;
+    if (member && table_is_seated(member) && member->room->game == game) {
+        session->match = member->room->match;
+        table_look(member, false);
+    } else if (!match)
         start_match(session, game, request);
     else if (request->seed || request->options.json || request->options.words)
         session_refuse_as(session, &unfinished, games[game]->name);
@@ -126,7 +130,13 @@ static void run_play(Session *session, const void *object)
 
 Match *play_find(Session *session, const char *name)
 {
-    Match *match = name ? player_find_match(session->player, match_id_of(name)) : session->match;
+    const Member *member = session->player->member;
+    Match *in_room = member && member->room ? member->room->match : NULL;
+    Match *match = session->match ? session->match : in_room;
+    if (name)
+        match = in_room && in_room->id == match_id_of(name)
+                    ? in_room
+                    : player_find_match(session->player, match_id_of(name));
     if (match && match->day && match->day < arcade_today(session->arcade))
         match_unseal(match);
     if (match)
@@ -139,9 +149,12 @@ Match *play_find(Session *session, const char *name)
 static Match *find_live_match(Session *session, const char *name)
 {
     Match *match = play_find(session, name);
-    if (!match || match->status == STATUS_PLAYING)
+    if (!match || session_live_match(session))
         return match;
-    session_refuse_as(session, &game_over, "");
+    const Member *member = session->player->member;
+    bool onlooker =
+        member && member->room && member->room->match == match && member->seat == NO_SEAT;
+    session_refuse_as(session, onlooker ? &refusal_no_match : &game_over, "");
     return NULL;
 }
 
@@ -153,8 +166,10 @@ static void run_move(Session *session, const void *object)
         return;
     size_t offset = match->events.length;
     Refusal refusal;
-    if (request->turn != ANY_TURN && request->turn != match->turn) {
-        session_refuse_as(session, &stale_turn, "");
+    if (match->seats) {
+        table_move(session->player->member, request->move, request->turn);
+    } else if (request->turn != ANY_TURN && request->turn != match->turn) {
+        session_refuse_as(session, &refusal_stale_turn, "");
     } else if (!match_move(match, request->move, &refusal)) {
         session_refuse(session, &refusal);
     } else {
@@ -167,6 +182,12 @@ static void run_resign(Session *session, const void *request)
     Match *match = find_live_match(session, ((const MatchRequest *)request)->match);
     if (!match)
         return;
+    if (match->seats) {
+        Room *room = session->player->member->room;
+        table_withdraw(session->player->member, "resigned", session);
+        table_sweep(room);
+        return;
+    }
     size_t offset = match->events.length;
     match_resign(match);
     play_report(session, match, offset);
@@ -175,10 +196,22 @@ static void run_resign(Session *session, const void *request)
 static void run_look(Session *session, const void *request)
 {
     const Match *match = play_find(session, ((const MatchRequest *)request)->match);
+    const Member *member = session->player->member;
+    if (!match)
+        return;
+    if (member && member->room && member->room->match == match) {
+        table_look(member, true);
+        return;
+    }
     GameScratch view;
-    if (match)
-        session_reply(session, &looked,
-                      &(Looked){match_view(match, &view), events_since(&match->events, 0)});
+    Buffer told = {0};
+    if (match->seats && !match->sealed)
+        shared_match_events(match, match->seat, 0, &told);
+    session_reply(session, &play_looked,
+                  &(Moved){.view = match->seats ? shared_match_view(match, match->seat, &view)
+                                                : match_view(match, &view),
+                           .events = events_since(told.length ? &told : &match->events, 0)});
+    buffer_fini(&told);
 }
 
 #define NEW_FIELDS                                                                \
@@ -206,7 +239,8 @@ const Command command_move = {
         FIELD(MoveRequest, turn, AS_INT_IN(0, INT32_MAX), .optional = true, .initial = ANY_TURN)),
     .json_only = true,
     .run = run_move,
-    .sends = MESSAGES(&play_moved, &refusal_no_match, &game_over, &stale_turn),
+    .sends = MESSAGES(&play_moved, &refusal_no_match, &game_over, &refusal_stale_turn,
+                      &refusal_not_your_turn),
 };
 
 const Command command_resign = {
@@ -220,5 +254,5 @@ const Command command_look = {
     .request = REQUEST("look", MatchRequest, MATCH_FIELD(MatchRequest)),
     .topic = TOPIC_PLAY,
     .run = run_look,
-    .sends = MESSAGES(&looked, &refusal_no_match),
+    .sends = MESSAGES(&play_looked, &refusal_no_match),
 };

@@ -1,7 +1,14 @@
 #include "server/core/player.h"
 
+#include <stdio.h>
+
+#include "common/unicode.h"
 #include "server/core/daily.h"
+#include "server/core/name.h"
 #include "server/core/session.h"
+#include "server/core/shared_match.h"
+
+#define GUEST_PREFIX "guest-"
 
 enum { FINISHED_KEPT = 16 };
 
@@ -9,6 +16,7 @@ Player *player_create(Arcade *arcade)
 {
     Player *player = memory_zeroed(sizeof *player);
     player->arcade = arcade;
+    player->number = -++arcade->last_guest;
     return player;
 }
 
@@ -19,12 +27,14 @@ void player_destroy(Player *player)
     LIST_EACH (&player->finished, Match, link, match)
         match_destroy(match);
     counters_fini(&player->counters);
+    buffer_fini(&player->ignored);
     Registration *registration = player->registration;
     if (registration) {
         HASH_DEL(player->arcade->registrations, registration);
         counters_fini(&registration->saved);
         changes_fini(&registration->pending, &player->arcade->saver);
         free(registration->name);
+        free(registration->key);
         free(registration);
     }
     free(player);
@@ -32,7 +42,7 @@ void player_destroy(Player *player)
 
 void player_release(Player *player)
 {
-    if (!player->session && !saver_needs(&player->arcade->saver, player))
+    if (!player->session && !player->member && !saver_needs(&player->arcade->saver, player))
         player_destroy(player);
 }
 
@@ -42,6 +52,7 @@ void player_register(Player *player, const Account *account)
     registration->player = player;
     registration->id = account->id;
     registration->name = memory_string(account->name);
+    registration->key = unicode_fold(account->name);
     HASH_ADD(hh, player->arcade->registrations, id, sizeof registration->id, registration);
     LIST_EACH (&player->finished, Match, link, match)
         changes_add_finished(player, match);
@@ -57,6 +68,34 @@ Player *player_find(const Arcade *arcade, int64_t id)
 const char *player_name(const Player *player)
 {
     return player->registration ? player->registration->name : "";
+}
+
+ShownName player_shown_name(const Player *player)
+{
+    ShownName name;
+    if (player->registration)
+        SET_STRING(name.text, player->registration->name);
+    else
+        snprintf(name.text, sizeof name.text, GUEST_PREFIX "%lld", (long long)-player->number);
+    return name;
+}
+
+Player *player_find_online(const Arcade *arcade, const char *text)
+{
+    Name name;
+    if (!name_parse(text, &name, &(Refusal){0}))
+        return NULL;
+    bool is_guest =
+        strncmp(name.key, GUEST_PREFIX, strlen(GUEST_PREFIX)) == 0 && name_is_reserved(&name);
+    int64_t number = is_guest ? -strtoll(name.key + strlen(GUEST_PREFIX), NULL, 10) : 0;
+    LIST_EACH (&arcade->sessions, Session, link, session) {
+        Player *player = session->player;
+        if (player &&
+            (player->registration ? !is_guest && strcmp(player->registration->key, name.key) == 0
+                                  : player->number == number))
+            return player;
+    }
+    return NULL;
 }
 
 static bool has_usual_options(const MatchPlan *plan)
@@ -84,7 +123,7 @@ Match *player_start_match(Player *player, MatchPlan *plan)
 
 static void retire(Player *player, Match *match)
 {
-    list_remove(&player->matches, &match->link);
+    list_exclude(&player->matches, &match->link);
     if (player->finished.count == FINISHED_KEPT) {
         Match *oldest = LIST_ITEM(player->finished.first, Match, link);
         list_remove(&player->finished, &oldest->link);
@@ -108,6 +147,26 @@ static void conclude(Player *player, Match *match)
     retire(player, match);
 }
 
+static BadgeSet take_stock(Player *player, int game)
+{
+    saver_touch(player);
+    const Badges *badges = &player->arcade->content->badges;
+    BadgeSet earned =
+        badges_earned(badges, &player->counters, badges->of_game[game] & ~player->badges);
+    player->badges |= earned;
+    return earned;
+}
+
+BadgeSet player_keep(Player *player, Match *keepsake)
+{
+    Together *together = &counters_standing(&player->counters, keepsake->game)->together;
+    together->played++;
+    together->won += keepsake->status == STATUS_WON;
+    shared_match_tally(keepsake, counters_own(&player->counters, keepsake->game));
+    conclude(player, keepsake);
+    return take_stock(player, keepsake->game);
+}
+
 BadgeSet player_played(Player *player, Match *match, size_t offset)
 {
     if (match->mode != MODE_PRACTICE) {
@@ -118,12 +177,7 @@ BadgeSet player_played(Player *player, Match *match, size_t offset)
     }
     if (match->status != STATUS_PLAYING)
         conclude(player, match);
-    saver_touch(player);
-    const Badges *badges = &player->arcade->content->badges;
-    BadgeSet earned =
-        badges_earned(badges, &player->counters, badges->of_game[match->game] & ~player->badges);
-    player->badges |= earned;
-    return earned;
+    return take_stock(player, match->game);
 }
 
 Match *player_find_match(const Player *player, int64_t id)

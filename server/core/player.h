@@ -8,9 +8,9 @@
 
 typedef struct Registration {
     int64_t id;
-    char *name;
-    Counters saved;  // as of the last batch made
-    Changes pending; // what cannot be worked out when the next batch is made
+    char *name, *key; // the key has no letter case
+    Counters saved;   // as of the last batch made
+    Changes pending;  // what cannot be worked out when the next batch is made
     Link dirty;
     int64_t last_batch; // that holds something of this player's
     bool deleted;       // from the store, so nobody may come back to it
@@ -22,6 +22,12 @@ struct Player {
     Arcade *arcade;
     Session *session;
     Registration *registration; // NULL for a guest
+    int64_t number;             // its account's id if it came from the store, else negative
+    struct Member *member;      // its place in company
+    List followers;
+    Buffer ignored; // int64_t: numbers
+    bool watchable;
+    int64_t current; // the match that it was in when its session went
     Counters counters;
     BadgeSet badges;
     List matches;  // unfinished, oldest first
@@ -30,7 +36,7 @@ struct Player {
 
 Player *player_create(Arcade *arcade);
 void player_destroy(Player *player);
-// Destroys the player unless a session or the saver still needs it.
+// Destroys the player unless a session, a room or the saver still needs it.
 void player_release(Player *player);
 
 // A guest's counters and matches go to the store with the next batch.
@@ -40,6 +46,21 @@ Player *player_find(const Arcade *arcade, int64_t id);
 // Empty for a guest.
 const char *player_name(const Player *player);
 
+typedef struct {
+    char text[84];
+} ShownName;
+
+// A guest is `guest-N`.
+ShownName player_shown_name(const Player *player);
+Player *player_find_online(const Arcade *arcade, const char *text);
+
+static inline int64_t player_number(const Player *player)
+{
+    return player->number;
+}
+
+// Takes its copy of a shared match, and counts it. Returns the badges just earned.
+BadgeSet player_keep(Player *player, Match *keepsake);
 // Fills in the plan's id and data. Follow it with player_played().
 Match *player_start_match(Player *player, MatchPlan *plan);
 // Counts the events that the match has added from `offset` on. Returns the badges just earned.

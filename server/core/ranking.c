@@ -3,7 +3,33 @@
 #include <math.h>
 #include <stdio.h>
 
-const char *const board_kind_names[] = {"solo", NULL};
+const char *const board_kind_names[] = {"solo", "rating", NULL};
+
+static const double million = 1e6;
+
+Glicko ranking_glicko(const Rating *rating)
+{
+    if (!rating->played)
+        return GLICKO_NEWCOMER;
+    return (Glicko){(double)rating->rating / million, (double)rating->deviation / million,
+                    (double)rating->volatility / million};
+}
+
+static Rating rated(const Rating *own, const Rating *rival, double score)
+{
+    Glicko next =
+        glicko_update(ranking_glicko(own), &(GlickoResult){ranking_glicko(rival), score}, 1);
+    return (Rating){own->played + 1, llround(next.rating * million),
+                    llround(next.deviation * million), llround(next.volatility * million)};
+}
+
+void ranking_rate(Rating *first, Rating *second, Status outcome)
+{
+    double score = outcome == STATUS_WON ? 1 : outcome == STATUS_DRAWN ? 0.5 : 0;
+    Rating next = rated(first, second, score);
+    *second = rated(second, first, 1 - score);
+    *first = next;
+}
 
 BoardName ranking_board_name(int game, BoardKind kind)
 {
@@ -24,7 +50,12 @@ static int64_t proven_level(const Ranked *ranked)
 
 int64_t ranking_score(const Standing *standing, BoardKind kind)
 {
-    (void)kind;
+    if (kind ==
+        BOARD_RATING) { // what the player is almost surely worth, so that one win tops nothing
+        Glicko glicko = ranking_glicko(&standing->rating);
+        return standing->rating.played ? MAX(lround(glicko.rating - 2 * glicko.deviation), 0)
+                                       : NO_SCORE;
+    }
     return standing->ranked.played > 0 ? proven_level(&standing->ranked) : NO_SCORE;
 }
 

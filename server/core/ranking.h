@@ -2,8 +2,9 @@
 #pragma once
 
 #include "server/core/counters.h"
+#include "server/core/glicko.h"
 
-typedef enum { BOARD_SOLO, BOARDS } BoardKind;
+typedef enum { BOARD_SOLO, BOARD_RATING, BOARDS } BoardKind;
 extern const char *const board_kind_names[];
 
 enum { NO_SCORE = -1 };
@@ -16,6 +17,10 @@ typedef struct {
     BoardName board;
     int64_t score;
 } ScoreChange;
+
+Glicko ranking_glicko(const Rating *rating);
+// One match is one rating period. `outcome` is the first player's.
+void ranking_rate(Rating *first, Rating *second, Status outcome);
 
 // As the store knows it.
 BoardName ranking_board_name(int game, BoardKind kind);

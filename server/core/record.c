@@ -16,8 +16,10 @@
 #define PART_FIELDS \
     FIELD(Record, moves, AS_LIST(message_text_item)), FIELD(Record, events, AS_EVENTS)
 
-const Message record_message = {MESSAGE("replay", "reply.replay", Record, SCALAR_FIELDS,
-                                        FIELD(Record, options, AS_VALUE), PART_FIELDS)};
+const Message record_message = {
+    MESSAGE("replay", "reply.replay", Record, SCALAR_FIELDS,
+            FIELD(Record, players, AS_LIST(message_text_item), .optional = true),
+            FIELD(Record, options, AS_VALUE), PART_FIELDS)};
 
 static const Message position = {PART(Record, SCALAR_FIELDS, POSITION_FIELDS,
                                       FIELD(Record, options, AS_VALUE),
@@ -44,7 +46,9 @@ void record_init(Record *record, const Match *match)
     };
     SET_STRING(record->game, game->name);
     SET_STRING(record->data, match->fingerprint);
-    if (game->answer && match->status != STATUS_PLAYING)
+    match_players(match, record->names);
+    record->players = (Span){record->names, (size_t)match->seats};
+    if (game->answer && !match->seats && match->status != STATUS_PLAYING)
         SET_STRING(record->answer, game->answer(match->state));
     for (size_t at = 0; at < match->moves.length; at += strlen(match->moves.data + at) + 1)
         *BUFFER_PUSH(&record->move_list, const char *) = match->moves.data + at;
@@ -102,6 +106,9 @@ static bool read_event(Match *match, const cJSON *json, Refusal *cause)
     if (!name)
         return false;
     const Message *message = find_event(games[match->game]->events, name->valuestring);
+    const SharedMode *shared = game_shared_mode(games[match->game], match->mode);
+    if (!message && shared && shared->events)
+        message = find_event(shared->events, name->valuestring);
     if (!message && !(message = find_event(game_common_events, name->valuestring)))
         return refusal_set_field(cause, &refusal_unknown_field, name->valuestring);
     void *object = events_add(&match->events, message);
@@ -142,7 +149,7 @@ static bool read_scalars(const cJSON *json, Record *record, Refusal *cause)
 {
     // With "id" and "ok" passed over, a reply to `replay` is a record too.
     static const char *const others[] = {"options", "state", "moves", "events",
-                                         "id",      "ok",    "text",  NULL};
+                                         "players", "id",    "ok",    NULL};
     if (!cJSON_IsObject(json))
         return refusal_set(cause, &refusal_bad_json, "");
     return bind_json(&scalars, record, json, others, cause) &&
@@ -150,14 +157,28 @@ static bool read_scalars(const cJSON *json, Record *record, Refusal *cause)
             refusal_set_field(cause, &refusal_not_a_choice, "game"));
 }
 
+static bool read_players(Match *match, const cJSON *json, Refusal *cause)
+{
+    const SharedMode *shared = game_shared_mode(games[match->game], match->mode);
+    if (!shared)
+        return true;
+    const char *names[GAME_MOST_SEATS];
+    const cJSON *players = member(json, "players", cJSON_IsArray, cause), *player;
+    int count = 0;
+    cJSON_ArrayForEach (player, players)
+        if (count < shared->most_seats && player->valuestring)
+            names[count++] = player->valuestring;
+    match_set_players(match, (Span){names, (size_t)count});
+    return count >= 2 || refusal_set_field(cause, &refusal_bad_length, "players");
+}
+
 Match *record_read(const cJSON *json, Record *record, Refusal *cause)
 {
     if (!read_scalars(json, record, cause))
         return NULL;
-    Match *match = match_create_blank(game_find(record->game));
+    Match *match = match_create_blank(game_find(record->game), record->mode);
     const Game *game = games[match->game];
     match->id = match_id_of(record->match.text);
-    match->mode = record->mode;
     match->rules_version = record->rules_version;
     match->turn = record->turn;
     match->day = record->day;
@@ -167,7 +188,8 @@ Match *record_read(const cJSON *json, Record *record, Refusal *cause)
     match->ended_at = record->ended_at;
     SET_STRING(match->fingerprint, record->data);
     bool finished = record->ended_at != 0;
-    if (read_object(json, "options", game->options, match_options(match), cause) &&
+    if (read_players(match, json, cause) &&
+        read_object(json, "options", game->options, match_options(match), cause) &&
         (finished ? record_read_part(match, json, cause)
                   : read_object(json, "state", game->state, match->state, cause)))
         return match;

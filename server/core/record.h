@@ -15,7 +15,8 @@ typedef struct {
     Key key;
     int64_t started_at, ended_at;
     Value options, state;
-    Span moves;
+    Span players, moves;
+    const char *names[GAME_MOST_SEATS];
     Events events;
     Buffer move_list; // const char *, behind `moves`
 } Record;

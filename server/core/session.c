@@ -4,8 +4,10 @@
 #include "server/core/holds.h"
 #include "server/core/player.h"
 #include "server/core/question.h"
+#include "server/core/table.h"
 #include "server/core/task.h"
 #include "server/core/text_codec.h"
+#include "server/core/watching.h"
 
 const Message push_shutdown = {EMPTY_MESSAGE("shutdown", "push.shutdown")};
 const Message push_replaced = {EMPTY_MESSAGE("replaced", "push.replaced")};
@@ -37,6 +39,7 @@ void session_init(Session *session, Arcade *arcade, Audience audience)
         .language = arcade->language,
         .audience = audience,
         .color = audience == AUDIENCE_PERSON,
+        .hears_lobby = audience == AUDIENCE_PERSON,
     };
     list_append(&arcade->sessions, &session->link);
     session_become(session, player_create(arcade));
@@ -73,7 +76,10 @@ void session_become(Session *session, Player *player)
     if (former == player)
         return;
     Session *older = player ? player->session : NULL;
+    if (former)
+        former->current = session->match ? session->match->id : 0;
     if (older) {
+        player->current = older->match ? older->match->id : 0;
         session_dismiss(older, &push_replaced);
         older->player = NULL;
         older->match = NULL;
@@ -82,10 +88,14 @@ void session_become(Session *session, Player *player)
     session->match = NULL;
     if (player)
         player->session = session;
-    if (former) {
-        former->session = NULL;
+    if (!former)
+        return;
+    former->session = NULL;
+    watching_end(former);
+    if (former->member)
+        member_disconnect(former->member);
+    else
         player_release(former);
-    }
 }
 
 bool session_accepts_input(const Session *session)
@@ -96,6 +106,7 @@ bool session_accepts_input(const Session *session)
 static void take_frame(Session *session, const Frame *frame)
 {
     session->refused = false;
+    session->answering = true;
     if (frame->type == FRAME_LINE)
         session->prompted = false; // the user's Enter has ended the prompt's line
     if (frame->type == FRAME_END)
@@ -105,6 +116,7 @@ static void take_frame(Session *session, const Frame *frame)
                        &(Refusal){.kind = &refusal_line_too_long, .max = FRAMER_LONGEST_LINE});
     else
         session->codec->read(session, frame);
+    session->answering = false;
     session_prompt(session);
 }
 
@@ -169,15 +181,51 @@ void session_refuse_as(Session *session, const Message *kind, const char *subjec
     session_refuse(session, &refusal);
 }
 
+static const Buffer *render_push(Session *session, const Message *message, const void *object)
+{
+    Buffer *bytes = &session->arcade->pushed;
+    bytes->length = 0;
+    session->codec->render_push(session, (Value){message, object}, bytes);
+    return bytes;
+}
+
+static void append_push(Session *session, const Buffer *bytes, const Player *awaited)
+{
+    if (!bytes->length)
+        return;
+    if (session->codec->interrupt)
+        session->codec->interrupt(session);
+    size_t start = session->output.length;
+    buffer_append(&session->output, bytes->data, bytes->length);
+    holds_add(session, start, awaited);
+    if (session->audience == AUDIENCE_PERSON && !session->answering)
+        session_prompt(session);
+    session_wake(session);
+}
+
+static bool takes_pushes(Session *session)
+{
+    if (!session->closing && session->output.length > SESSION_OUTPUT_MOST)
+        session_close(session);
+    return !session->closing;
+}
+
+void session_push_saved(Session *session, const Player *player, const Message *message,
+                        const void *object)
+{
+    if (takes_pushes(session))
+        append_push(session, render_push(session, message, object), player);
+}
+
 void session_push(Session *session, const Message *message, const void *object)
 {
-    if (session->closing)
-        return;
-    if (session->output.length > SESSION_OUTPUT_MOST)
-        session_close(session);
-    else
-        session->codec->push(session, (Value){message, object});
-    session_wake(session);
+    session_push_saved(session, NULL, message, object);
+}
+
+void session_push_rendered(Session *session, const Buffer *bytes)
+{
+    if (takes_pushes(session))
+        append_push(session, bytes, NULL);
 }
 
 void session_wake(Session *session)
@@ -211,10 +259,19 @@ void session_dismiss(Session *session, const Message *message)
     if (session->closing)
         return;
     session_close(session);
-    session->codec->push(session, (Value){message, NULL});
+    append_push(session, render_push(session, message, NULL), NULL);
 }
 
 Match *session_live_match(const Session *session)
 {
-    return session->match && session->match->status == STATUS_PLAYING ? session->match : NULL;
+    Match *match = session->match;
+    if (!match || match->status != STATUS_PLAYING)
+        return NULL;
+    return !match->seats || table_is_seated(session->player->member) ? match : NULL;
+}
+
+bool session_has_board(const Session *session)
+{
+    const Member *member = session->player->member;
+    return session_live_match(session) || (member && member->room && room_is_playing(member->room));
 }

@@ -18,7 +18,9 @@ typedef struct {
     void (*read)(Session *session, const Frame *frame);
     void (*reply)(Session *session, Value value);
     void (*refuse)(Session *session, const Refusal *refusal);
-    void (*push)(Session *session, Value value);
+    // The bytes depend only on the audience, language, charset and colour.
+    void (*render_push)(Session *session, Value value, Buffer *out);
+    void (*interrupt)(Session *session); // optional: a push is about to be written
     // Appends what says that a message's news is not on disk, and returns how many bytes before the
     // message's end it belongs.
     size_t (*mark_unsaved)(Session *session, Buffer *mark);
@@ -40,7 +42,8 @@ struct Session {
     struct Holds *holds;
     const Language *language;
     Audience audience;
-    bool color, closing, refused;
+    bool color, closing, refused, answering, hears_lobby;
+    uint64_t chat_spent_until;
 
     // The JSON codec's: the id of the request being answered.
     bool has_id;
@@ -68,12 +71,15 @@ void session_leave(Session *session);
 
 // For handlers, which answer each request exactly once.
 void session_reply(Session *session, const Message *message, const void *object);
-// The same, but it leaves only once all that `player` has done is on disk.
+// The same, but it leaves only once all that `player` (if not NULL) has done is on disk.
 void session_reply_saved(Session *session, const Player *player, const Message *message,
                          const void *object);
 void session_refuse(Session *session, const Refusal *refusal);
 void session_refuse_as(Session *session, const Message *kind, const char *subject);
 void session_push(Session *session, const Message *message, const void *object);
+void session_push_saved(Session *session, const Player *player, const Message *message,
+                        const void *object);
+void session_push_rendered(Session *session, const Buffer *bytes);
 void session_wake(Session *session);
 void session_prompt(Session *session);
 void session_redraw(Session *session);
@@ -82,8 +88,10 @@ void session_close(Session *session);
 void session_dismiss(Session *session, const Message *message);
 // Lets go of the session's own player, and takes `player` from any other session.
 void session_become(Session *session, Player *player);
-// The session's match, if that is still being played.
+// The session's match, if it still has moves to make there.
 Match *session_live_match(const Session *session);
+// Whether it plays or watches a running match, and so has a board to look at.
+bool session_has_board(const Session *session);
 
 extern const Message push_shutdown, push_replaced, push_full;
 // Every message that sessions, codecs and tasks send of their own accord.

@@ -1,5 +1,7 @@
 #include "server/core/stats.h"
 
+#include <math.h>
+
 #include "server/core/daily.h"
 #include "server/core/lookup.h"
 #include "server/core/player.h"
@@ -19,11 +21,14 @@ typedef struct {
     Span badges;
 } BadgePage;
 
-static const Message standing_part = {PART(
-    StandingView, FIELD(StandingView, game, AS_STRING),
-    FIELD(StandingView, score, AS_INT, .optional = true, .initial = NO_SCORE),
-    FIELD(StandingView, ranked_matches, AS_INT), FIELD(StandingView, daily_played, AS_INT),
-    FIELD(StandingView, daily_streak, AS_INT), FIELD(StandingView, daily_best_streak, AS_INT))};
+static const Message standing_part = {
+    PART(StandingView, FIELD(StandingView, game, AS_STRING),
+         FIELD(StandingView, score, AS_INT, .optional = true, .initial = NO_SCORE),
+         FIELD(StandingView, ranked_matches, AS_INT), FIELD(StandingView, daily_played, AS_INT),
+         FIELD(StandingView, daily_streak, AS_INT), FIELD(StandingView, daily_best_streak, AS_INT),
+         FIELD(StandingView, together_played, AS_INT), FIELD(StandingView, together_won, AS_INT),
+         FIELD(StandingView, rating, AS_INT, .optional = true),
+         FIELD(StandingView, rating_deviation, AS_INT, .optional = true))};
 
 const Message stats_page = {
     MESSAGE("stats", "reply.stats", StatsPage, FIELD(StatsPage, name, AS_STRING, .optional = true),
@@ -75,6 +80,12 @@ void stats_fill(StatsPage *page, const Arcade *arcade, const char *name, const C
             .daily_played = standing->daily.played,
             .daily_streak = daily_streak(arcade, &standing->daily),
             .daily_best_streak = standing->daily.best_streak,
+            .together_played = standing->together.played,
+            .together_won = standing->together.won,
+            .rating =
+                standing->rating.played ? lround(ranking_glicko(&standing->rating).rating) : 0,
+            .rating_deviation =
+                standing->rating.played ? lround(ranking_glicko(&standing->rating).deviation) : 0,
         };
     }
     const Badges *badges = &arcade->content->badges;

@@ -10,10 +10,13 @@ FinishedMatch summary_of_match(const Match *match)
     const Game *game = games[match->game];
     return (FinishedMatch){
         .match = match->id,
+        .seat = match->seat,
         .game = game->name,
         .mode = mode_names[match->mode],
         .outcome = status_names[match->status],
-        .measure = game->measure(match->state),
+        .measure = match->seats
+                       ? game_shared_mode(game, match->mode)->measure(match->state, match->seat)
+                       : game->measure(match->state),
         .ended_at = match->ended_at,
         .day = match->day,
     };

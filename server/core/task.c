@@ -82,12 +82,28 @@ void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)
     arcade_submit(task->arcade, lane, &task->job);
 }
 
+static void refuse_stale(Task *task)
+{
+    session_refuse_as(task->session, &refusal_store_failed, "");
+}
+
+static void read_nothing(Task *task)
+{
+    (void)task;
+}
+
+static void read_if_saved(Task *task, TaskFn *work, TaskFn *then)
+{
+    bool saved = task->batch <= task->arcade->saver.committed;
+    task_run(task, LANE_STORE, saved ? work : read_nothing, saved ? then : refuse_stale);
+}
+
 void task_read(Task *task, TaskFn *work, TaskFn *then)
 {
     Arcade *arcade = task->arcade;
-    task->batch = arcade->saver.failing ? 0 : saver_await(task->session->player);
-    if (!task->batch) {
-        task_run(task, LANE_STORE, work, then);
+    task->batch = saver_await(task->session->player);
+    if (!task->batch || arcade->saver.failing) {
+        read_if_saved(task, work, then);
         return;
     }
     task->work = work;
@@ -101,7 +117,7 @@ void tasks_resume_after_save(Arcade *arcade)
     LIST_EACH (&arcade->awaiting_save, Task, awaiting, task) {
         if (arcade->saver.failing || task->batch <= arcade->saver.committed) {
             list_remove(&arcade->awaiting_save, &task->awaiting);
-            task_run(task, LANE_STORE, task->work, task->then);
+            read_if_saved(task, task->work, task->then);
         }
     }
 }

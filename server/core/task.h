@@ -29,7 +29,8 @@ void *task_create(Session *session, size_t size, TaskFn *fini);
 // `work` runs on the lane's thread, and `then` on the loop, where it runs another step or answers.
 // If the hash queue is full, the request is refused and ends.
 void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then);
-// A step on the store that sees all that the session's player has done so far.
+// A step on the store that sees all that the session's player has done so far. While the store
+// lags behind that, it fails.
 void task_read(Task *task, TaskFn *work, TaskFn *then);
 // After each batch, written or not.
 void tasks_resume_after_save(Arcade *arcade);

@@ -54,7 +54,10 @@ static void prompt(Session *session)
     if (session->prompted || (!is_person && !session->question))
         return;
     const Match *match = session_live_match(session);
-    Prompt shown = {match ? games[match->game]->name : "lobby", player_name(session->player)};
+    Prompt shown = {match                     ? games[match->game]->name
+                    : session->player->member ? "room"
+                                              : "lobby",
+                    player_name(session->player)};
     write_text(session, &session->output,
                session->question ? question_value(session->question)
                                  : (Value){&text_prompt, &shown},
@@ -62,11 +65,9 @@ static void prompt(Session *session)
     session->prompted = is_person;
 }
 
-static void push(Session *session, Value value)
+static void render_push(Session *session, Value value, Buffer *out)
 {
-    reply(session, value);
-    if (session->audience == AUDIENCE_PERSON)
-        session_prompt(session);
+    write_text(session, out, value, true);
 }
 
 static size_t mark_unsaved(Session *session, Buffer *mark)
@@ -78,7 +79,7 @@ static size_t mark_unsaved(Session *session, Buffer *mark)
 static void redraw(Session *session)
 {
     if (session->audience == AUDIENCE_PERSON)
-        (session_live_match(session) ? command_look : command_lobby).run(session, &(Request){0});
+        (session_has_board(session) ? command_look : command_lobby).run(session, &(Request){0});
 }
 
 static void greet(Session *session)
@@ -94,7 +95,8 @@ const Codec text_codec = {.greet = greet,
                           .read = text_input_read,
                           .reply = reply,
                           .refuse = refuse,
-                          .push = push,
+                          .render_push = render_push,
+                          .interrupt = text_leave_prompt,
                           .mark_unsaved = mark_unsaved,
                           .prompt = prompt,
                           .redraw = redraw};

@@ -4,8 +4,9 @@
 
 #include "common/unicode.h"
 #include "server/core/command.h"
-#include "server/core/match.h"
+#include "server/core/player.h"
 #include "server/core/question.h"
+#include "server/core/room.h"
 #include "server/core/text_codec.h"
 
 const Message text_suggestion = {REFUSAL("suggestion", "suggestion")};
@@ -66,7 +67,12 @@ static void play_move(Session *session, const Match *match, char *line)
     const char *alias = texts_resolve_alias(&session->arcade->content->texts, game->name, &rest);
     if (alias)
         line = spelled = memory_format("%s%s%s", alias, *rest ? " " : "", rest);
-    const char *move = game->expand ? game->expand(match->state, line) : line;
+    const SharedMode *shared = game_shared_mode(game, match->mode);
+    const char *move = line;
+    if (shared && shared->expand)
+        move = shared->expand(match->state, session->player->member->seat, line);
+    else if (!shared && game->expand)
+        move = game->expand(match->state, line);
     command_execute(session, &command_move, &(MoveRequest){.move = move, .turn = ANY_TURN});
     free(spelled);
     const char *suggestion = session->refused ? command_nearest(word.text) : NULL;
@@ -74,7 +80,8 @@ static void play_move(Session *session, const Match *match, char *line)
         session_reply(session, &text_suggestion, &(Refusal){.suggestion = suggestion});
 }
 
-static void run_line(Session *session, char *line)
+// `raw` is the line as it was before NFKC.
+static void run_line(Session *session, char *line, char *raw)
 {
     bool slashed = *line == '/' && line[1];
     line += slashed;
@@ -87,8 +94,11 @@ static void run_line(Session *session, char *line)
     char *words = line;
     const char *name = take_name(session, &words);
     const Command *command = name ? typed_command(name) : NULL;
-    if (command == &command_look && !match && !*words)
+    if (command == &command_look && !session_has_board(session) && !*words)
         command = &command_lobby; // where a person is between matches
+    if (command && command->verbatim && strcspn(raw, " ") < strlen(raw) &&
+        strcmp(after_first_word(line), words) == 0)
+        words = after_first_word(raw);
     if (command) {
         run_command(session, command, NULL, words);
     } else if (name) {
@@ -124,20 +134,14 @@ static bool switch_to_json(Session *session, const Frame *frame)
     return true;
 }
 
-// Returns the line in NFKC form with plain spaces, or NULL if it is not valid in its charset.
+// Returns the line in UTF-8, trimmed and without tabs, or NULL if it is not valid in its charset.
 static char *decode(Session *session, const Frame *frame, Buffer *text)
 {
     text->length = 0;
     if (!charset_decode(session->framer.charset, frame->bytes, frame->length, text))
         return NULL;
     char *line = buffer_string(text);
-    if (!unicode_is_ascii(line, text->length)) {
-        char *normal = unicode_nfkc(line + (strncmp(line, "\ufeff", 3) == 0 ? 3 : 0));
-        text->length = 0;
-        buffer_append_string(text, normal);
-        free(normal);
-        line = buffer_string(text);
-    }
+    line += strncmp(line, "\ufeff", 3) == 0 ? 3 : 0;
     for (char *tab = line; (tab = strchr(tab, '\t'));)
         *tab = ' ';
     return unicode_trim(line);
@@ -154,7 +158,9 @@ void text_input_read(Session *session, const Frame *frame)
     if (switch_to_json(session, frame))
         return;
     Buffer *text = &session->arcade->typed;
-    char *line = decode(session, frame, text);
+    char *raw = decode(session, frame, text);
+    char *normal = raw && !unicode_is_ascii(raw, strlen(raw)) ? unicode_nfkc(raw) : NULL;
+    char *line = normal ? unicode_trim(normal) : raw;
     if (session->framer.telnet.hiding)
         buffer_append_string(&session->output, "\r\n"); // the client did not echo the Enter
     if (!line)
@@ -162,5 +168,6 @@ void text_input_read(Session *session, const Frame *frame)
     else if (session->question)
         question_answer(session, line);
     else if (*line)
-        run_line(session, line);
+        run_line(session, line, raw);
+    free(normal);
 }

@@ -87,6 +87,12 @@ static void add_aliases(Texts *texts, TextRow *row, Report *report)
     free(folded);
 }
 
+static bool is_used(const Language *language, const char *id)
+{
+    const TextRow *row = text_table_find(&language->table, id);
+    return row && row->used;
+}
+
 void texts_load(Texts *texts, const char *const *folders, Span messages, Report *report)
 {
     const Language *english = find_or_add(texts, "en");
@@ -108,7 +114,7 @@ void texts_load(Texts *texts, const char *const *folders, Span messages, Report 
         size_t count;
         const TextRow *rows = text_table_range(&language->table, "", &count);
         for (size_t row = 0; row < count; row++)
-            if (!rows[row].used)
+            if (!rows[row].used && !is_used(english, rows[row].id))
                 report_note(report, rows[row].path, rows[row].line, "nothing uses the row \"%s\"",
                             rows[row].id);
     }

@@ -4,7 +4,7 @@
 #include "server/core/ranking.h"
 #include "server/core/task.h"
 
-enum { PLACES_OF_ONE = 10, PLACES_OF_EACH = 3 };
+enum { PLACES_OF_ONE = 10, PLACES_OF_EACH = 3, PLACES_ON_SCREEN = 7 };
 
 typedef struct {
     const char *game;
@@ -15,6 +15,7 @@ typedef struct {
     BoardKind kind;
     Board board;
     const Placing *you;
+    Span shown;
     BoardName name;
 } Listing;
 
@@ -35,6 +36,7 @@ static const Message listing_part = {
          FIELD_NAMED("board", Listing, kind, AS_ENUM(board_kind_names)),
          FIELD_NAMED("players", Listing, board.players, AS_INT),
          FIELD_NAMED("top", Listing, board.best, AS_ARRAY(placing_part, Listing, board.count)),
+         FIELD(Listing, shown, AS_LIST(placing_part), .screen_only = true),
          FIELD(Listing, you, AS_POINTER(placing_part)))};
 
 static const Message top_reply = {MESSAGE("top", "reply.top", Top,
@@ -54,6 +56,8 @@ static void on_read(Task *task)
     Top *top = (Top *)task;
     for (Listing *listing = top->boards; listing < top->boards + top->count; listing++) {
         SET_STRING(listing->board.own.name, player_name(task->session->player));
+        listing->shown =
+            (Span){listing->board.best, (size_t)MIN(listing->board.count, PLACES_ON_SCREEN)};
         listing->you = listing->board.own.rank ? &listing->board.own : NULL;
     }
     session_reply(task->session, &top_reply, top);
@@ -71,9 +75,9 @@ static void run_top(Session *session, const void *object)
     top->guest = !registration;
     top->places = request->game ? PLACES_OF_ONE : PLACES_OF_EACH;
     for (int game = only; game < (request->game ? only + 1 : (int)game_count); game++)
-        top->boards[top->count++] = (Listing){.game = games[game]->name,
-                                              .kind = BOARD_SOLO,
-                                              .name = ranking_board_name(game, BOARD_SOLO)};
+        for (int kind = 0; kind < (request->game ? BOARDS : 1); kind++)
+            top->boards[top->count++] = (Listing){
+                .game = games[game]->name, .kind = kind, .name = ranking_board_name(game, kind)};
     task_read(&top->task, read_boards, on_read);
 }
 

@@ -4,14 +4,6 @@ enum { DRAW_SECRET };
 enum { VARIANTS = (BASEBALL_MOST_DIGITS - BASEBALL_FEWEST_DIGITS + 1) * 2 };
 
 typedef struct {
-    ViewHead head;
-    BaseballOptions options;
-    int16_t tries;
-    const char *secret;
-    Span recent;
-} View;
-
-typedef struct {
     int64_t played, won, best_tries, winning_tries;
 } Record;
 
@@ -58,9 +50,12 @@ static const Message state_message = {
          FIELD(Baseball, recent, AS_ARRAY(judged, Baseball, recent_count)))};
 
 static const Message view_message = {
-    MESSAGE("baseball", "baseball.view", View, VIEW_HEAD_FIELDS(View), FIELD(View, tries, AS_INT),
-            OPTION_FIELDS(View, options., true), FIELD(View, secret, AS_STRING, .optional = true),
-            FIELD(View, recent, AS_LIST(judged), .screen_only = true))};
+    MESSAGE("baseball", "baseball.view", BaseballView, VIEW_HEAD_FIELDS(BaseballView),
+            FIELD(BaseballView, tries, AS_INT), OPTION_FIELDS(BaseballView, options., true),
+            FIELD(BaseballView, secret, AS_STRING, .optional = true),
+            FIELD(BaseballView, own_secret, AS_STRING, .optional = true),
+            FIELD(BaseballView, choosing, AS_BOOL, .optional = true),
+            FIELD(BaseballView, recent, AS_LIST(judged), .screen_only = true))};
 
 static const Message record_part = {PART(Record, RECORD_FIELDS(Record, ))};
 
@@ -103,7 +98,7 @@ Judged baseball_judge(const char *secret, const char *guess)
     return result;
 }
 
-static bool check_number(BaseballOptions options, const char *number, Refusal *refusal)
+bool baseball_check_number(BaseballOptions options, const char *number, Refusal *refusal)
 {
     size_t length = 0;
     unsigned seen = 0;
@@ -143,7 +138,7 @@ static void start(Play *play, const void *options, const DataTable *data)
 static bool move(Play *play, const char *guess)
 {
     Baseball *game = play->state;
-    if (!check_number(game->options, guess, play->refusal))
+    if (!baseball_check_number(game->options, guess, play->refusal))
         return false;
     Judged result = baseball_judge(game->secret, guess);
     result.seat = (int16_t)play->seat;
@@ -161,7 +156,7 @@ static bool move(Play *play, const char *guess)
 static void show(const void *state, void *target)
 {
     const Baseball *game = state;
-    View *shown = target;
+    BaseballView *shown = target;
     shown->options = game->options;
     shown->tries = game->tries;
     shown->recent = (Span){game->recent, (size_t)game->recent_count};
@@ -244,4 +239,6 @@ const Game baseball_game = {
     .answer = answer,
     .report = report,
     .expand = expand,
+    .advise = baseball_advise,
+    .shared = &baseball_duel,
 };

@@ -22,7 +22,22 @@ typedef struct {
     Judged recent[BASEBALL_SHOWN_GUESSES];
 } Baseball;
 
+typedef struct {
+    ViewHead head;
+    BaseballOptions options;
+    int16_t tries;
+    const char *secret;
+    Span recent;
+    // In a duel.
+    const char *own_secret;
+    bool choosing;
+} BaseballView;
+
 extern const Game baseball_game;
+extern const SharedMode baseball_duel;
+
+bool baseball_check_number(BaseballOptions options, const char *number, Refusal *refusal);
+void baseball_advise(const Advice *advice, char *move);
 
 // Both are valid numbers of the same length.
 Judged baseball_judge(const char *secret, const char *guess);

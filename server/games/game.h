@@ -8,6 +8,7 @@
 #include "protocol/events.h"
 #include "protocol/refusal.h"
 
+enum { GAME_MOST_SEATS = 8, NO_SEAT = -1 };
 enum {
     GAME_MOST_MOVES = 5000,
     GAME_MOST_POINTS = 100,
@@ -18,7 +19,15 @@ enum {
 typedef enum { STATUS_PLAYING, STATUS_WON, STATUS_LOST, STATUS_DRAWN } Status;
 extern const char *const status_names[];
 
-typedef enum { MODE_SOLO, MODE_PRACTICE, MODE_DAILY } Mode;
+typedef enum {
+    MODE_SOLO,
+    MODE_PRACTICE,
+    MODE_DAILY,
+    MODE_RACE,
+    MODE_DUEL,
+    MODE_COOP,
+    MODE_PARTY
+} Mode;
 extern const char *const mode_names[];
 
 // Room for any game's options, view or stats.
@@ -34,17 +43,20 @@ typedef struct {
     int32_t turn;
     Status status;
     Mode mode;
+    int32_t seat;
+    Value seating; // in a room
     bool your_turn;
     bool revealed; // the view may show the secret
 } ViewHead;
 
-#define VIEW_HEAD_FIELDS(Type)                                           \
-    FIELD_NAMED("match", Type, head.match, AS_CHARS),                    \
-        FIELD_NAMED("game", Type, head.game, AS_STRING),                 \
-        FIELD_NAMED("turn", Type, head.turn, AS_INT),                    \
-        FIELD_NAMED("status", Type, head.status, AS_ENUM(status_names)), \
-        FIELD_NAMED("your_turn", Type, head.your_turn, AS_BOOL),         \
-        FIELD_NAMED("mode", Type, head.mode, AS_ENUM(mode_names), .optional = true)
+#define VIEW_HEAD_FIELDS(Type)                                                       \
+    FIELD_NAMED("match", Type, head.match, AS_CHARS),                                \
+        FIELD_NAMED("game", Type, head.game, AS_STRING),                             \
+        FIELD_NAMED("turn", Type, head.turn, AS_INT),                                \
+        FIELD_NAMED("status", Type, head.status, AS_ENUM(status_names)),             \
+        FIELD_NAMED("your_turn", Type, head.your_turn, AS_BOOL),                     \
+        FIELD_NAMED("mode", Type, head.mode, AS_ENUM(mode_names), .optional = true), \
+        FIELD_NAMED("seating", Type, head.seating, AS_FLAT_VALUE)
 
 // The first and last event of every match, which the games do not add themselves.
 typedef struct {
@@ -59,15 +71,31 @@ typedef struct {
     Key key;
 } Over;
 
-extern const Message event_started, event_over;
+// With several seats: the events that follow are this seat's, or with NO_SEAT everybody's.
+typedef struct {
+    int32_t seat;
+} Focus;
+
+// With several seats: one's outcome is known.
+typedef struct {
+    int32_t seat;
+    Status outcome;
+    char reason[12];
+} Placed;
+
+typedef struct Game Game;
+
+extern const Message event_started, event_over, event_focus, event_placed;
 extern const Message *const game_common_events[];
 extern const Message refusal_illegal_move;
 
 // What a hook borrows.
 typedef struct {
+    const Game *game;
     void *state;
     const Key *key;
-    int32_t seat;
+    int32_t seat, seats, focus;
+    uint8_t *outcomes; // a Status for each of several seats
     Buffer *events;
     Refusal *refusal;
     Status status;
@@ -84,6 +112,12 @@ static inline void play_finish(Play *play, Status status, const char *reason)
     play->reason = reason;
 }
 
+// For a shared mode to call a solo hook on a part of its state.
+Play play_within(const Play *play, void *state);
+void play_focus(Play *play, int32_t seat);
+// Gives every seat that is still playing the same outcome.
+void play_finish_together(Play *play, Status status, const char *reason);
+
 typedef struct {
     const char *name;   // under the data folder
     const Message *row; // its fields are the columns
@@ -97,7 +131,44 @@ typedef struct {
     size_t count; // at least 1
 } DataTable;
 
+// A way for several seats to play. The core keeps clocks, and calls `move` only for a seat that is
+// awaited. A mode ends the match by setting every open outcome, and `reason`. Its state is never
+// stored. Where a `seat` is shown or measured, NO_SEAT is a spectator.
 typedef struct {
+    Mode mode;
+    int most_seats;
+    bool rivals;         // the last seat left wins
+    bool private_focus;  // events under a seat's focus are for that seat alone
+    bool tallied;        // its events count as achievements; `tally` then gets no state
+    const Message *view; // optional: one that `show` may return besides the game's
+    const Message *const *events;
+
+    size_t (*state_size)(const Game *game);
+    void (*start)(Play *play, const void *options, const DataTable *data);
+    bool (*awaits)(const void *state, int seat);
+    bool (*move)(Play *play, const char *move);
+    // Both optional: just before a seat's outcome becomes a loss, and just after, if others go on.
+    void (*abandon)(Play *play);
+    void (*leave)(Play *play);
+    const Message *(*show)(const void *state, int seat, void *view);
+    int32_t (*measure)(const void *state, int seat);
+    const char *(*expand)(const void *state, int seat, char *typed); // optional
+} SharedMode;
+
+typedef enum { STRENGTH_EASY, STRENGTH_NORMAL, STRENGTH_HARD } Strength;
+extern const char *const strength_names[];
+
+enum { ADVICE_SIZE = 32 };
+
+// All that a house bot knows.
+typedef struct {
+    const void *view; // of a seat whose turn it is
+    const DataTable *data;
+    Strength strength;
+    Random *random;
+} Advice;
+
+struct Game {
     const char *name;
     // Raised whenever the same key and moves would play out differently.
     int32_t rules_version;
@@ -133,7 +204,15 @@ typedef struct {
     void (*report)(const void *counters, void *stats);
     // Optional. The move that a person's shorthand stands for; it may rewrite `typed`.
     const char *(*expand)(const void *state, char *typed);
-} Game;
+    // Optional. A house bot's move, into ADVICE_SIZE zeroed bytes.
+    void (*advise)(const Advice *advice, char *move);
+    const SharedMode *shared; // optional; every game can be raced
+};
+
+extern const SharedMode race_mode;
+
+// NULL if the game has no such mode for several seats.
+const SharedMode *game_shared_mode(const Game *game, Mode mode);
 
 typedef struct {
     int32_t measure;

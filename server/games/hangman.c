@@ -10,20 +10,6 @@
 enum { DRAW_WORD };
 
 typedef struct {
-    char letter[2];
-} Letter;
-
-typedef struct {
-    ViewHead head;
-    char mask[WORD_LONGEST + 1], misses[LETTERS + 1];
-    int16_t lives, lives_lost;
-    Level level;
-    const char *word;
-    int32_t legal_count;
-    Letter legal[LETTERS];
-} View;
-
-typedef struct {
     int16_t seat, hits;
     char letter[2];
 } Guessed;
@@ -50,13 +36,13 @@ static const Message state_message = {PART(
 
 static const Message letter_part = {PART(Letter, FIELD(Letter, letter, AS_CHARS)), .bare = true};
 
-static const Message view_message = {
-    MESSAGE("hangman", "hangman.view", View, VIEW_HEAD_FIELDS(View), FIELD(View, mask, AS_CHARS),
-            FIELD(View, misses, AS_CHARS), FIELD(View, lives, AS_INT),
-            FIELD(View, lives_lost, AS_INT, .screen_only = true),
-            FIELD(View, legal, AS_ARRAY(letter_part, View, legal_count)),
-            FIELD(View, level, AS_ENUM(level_names), .optional = true),
-            FIELD(View, word, AS_STRING, .optional = true))};
+static const Message view_message = {MESSAGE(
+    "hangman", "hangman.view", HangmanView, VIEW_HEAD_FIELDS(HangmanView),
+    FIELD(HangmanView, mask, AS_CHARS), FIELD(HangmanView, misses, AS_CHARS),
+    FIELD(HangmanView, lives, AS_INT), FIELD(HangmanView, lives_lost, AS_INT, .screen_only = true),
+    FIELD(HangmanView, legal, AS_ARRAY(letter_part, HangmanView, legal_count)),
+    FIELD(HangmanView, level, AS_ENUM(level_names), .optional = true),
+    FIELD(HangmanView, word, AS_STRING, .optional = true))};
 
 static const Message guessed = {
     MESSAGE("guessed", "hangman.guessed", Guessed, FIELD(Guessed, seat, AS_INT),
@@ -153,7 +139,7 @@ static bool move(Play *play, const char *text)
 static void show(const void *state, void *target)
 {
     const Hangman *game = state;
-    View *shown = target;
+    HangmanView *shown = target;
     Status status = shown->head.status;
     uint32_t tried = words_letters(game->tried), in_word = words_letters(game->word);
     for (size_t i = 0; game->word[i]; i++) {
@@ -228,4 +214,6 @@ const Game hangman_game = {
     .measure = measure,
     .points = points,
     .answer = answer,
+    .advise = hangman_advise,
+    .shared = &hangman_coop,
 };

@@ -15,4 +15,21 @@ typedef struct {
     Level level;
 } Hangman;
 
+typedef struct {
+    char letter[2];
+} Letter;
+
+typedef struct {
+    ViewHead head;
+    char mask[WORD_LONGEST + 1], misses[LETTERS + 1];
+    int16_t lives, lives_lost;
+    Level level;
+    const char *word;
+    int32_t legal_count;
+    Letter legal[LETTERS];
+} HangmanView;
+
 extern const Game hangman_game;
+extern const SharedMode hangman_coop;
+
+void hangman_advise(const Advice *advice, char *move);

@@ -3,9 +3,6 @@
 #include <stdio.h>
 #include <strings.h>
 
-// Rewards are drawn by wave and dice by wave and round, so one key gives the same monsters and
-// the same loot whatever the player does.
-enum { DRAW_DUNGEON, DRAW_REWARD, DRAW_SALE, DRAW_INTENT, DRAW_DICE };
 enum { CAMP_USE, CAMP_SELL };
 
 static Span legal_moves(const Rogue *game)
@@ -64,19 +61,19 @@ static void record(Play *play, const Message *message, const void *object)
     tally(game, CONTAINER_OF(copy, Event, object), &game->run);
 }
 
-static Random round_stream(const Play *play, uint32_t purpose)
+Random rogue_round_stream(const Play *play, uint32_t purpose)
 {
     const Rogue *game = play->state;
     return random_stream(play->key, purpose, (uint32_t)game->wave << 16 | (uint32_t)game->round);
 }
 
-static void choose_intent(Play *play)
+void rogue_choose_intent(Play *play)
 {
     Rogue *game = play->state;
     int32_t total = 0;
     for (int action = 0; action < MONSTER_ACTIONS; action++)
         total += combat_weight(kind_of(game), &game->monster, action);
-    Random random = round_stream(play, DRAW_INTENT);
+    Random random = rogue_round_stream(play, DRAW_INTENT);
     int32_t drawn = (int32_t)random_below(&random, (uint32_t)MAX(total, 1));
     for (game->intent = ACTION_ATTACK; game->intent < ACTION_HEAL; game->intent++)
         if ((drawn -= combat_weight(kind_of(game), &game->monster, game->intent)) < 0)
@@ -95,7 +92,7 @@ static WaveEvent wave_event(const Rogue *game)
     return event;
 }
 
-static void begin_wave(Play *play)
+void rogue_begin_wave(Play *play)
 {
     Rogue *game = play->state;
     game->wave++;
@@ -110,10 +107,10 @@ static void begin_wave(Play *play)
     }
     WaveEvent event = wave_event(game);
     record(play, &rogue_appeared, &event);
-    choose_intent(play);
+    rogue_choose_intent(play);
 }
 
-static void start(Play *play, const void *options, const DataTable *data)
+void rogue_deal(Play *play, const void *options, const DataTable *data)
 {
     Rogue *game = play->state;
     game->endless = ((const RogueOptions *)options)->endless;
@@ -126,7 +123,12 @@ static void start(Play *play, const void *options, const DataTable *data)
     }
     for (int stat = 0; stat < STATS; stat++)
         combat_raise(&game->numbers, &game->player, stat, game->numbers.player[stat]);
-    begin_wave(play);
+}
+
+static void start(Play *play, const void *options, const DataTable *data)
+{
+    rogue_deal(play, options, data);
+    rogue_begin_wave(play);
 }
 
 static void settle(Play *play, bool cleared)
@@ -134,7 +136,7 @@ static void settle(Play *play, bool cleared)
     EMIT(play, rogue_settled, Settled, .cleared = cleared, .run = ((Rogue *)play->state)->run);
 }
 
-static void end_battle(Play *play, bool won)
+void rogue_end_battle(Play *play, bool won)
 {
     WaveEvent event = wave_event(play->state);
     event.won = won;
@@ -155,7 +157,7 @@ static void gain(Play *play, Stat stat, int64_t amount)
     record(play, &rogue_gained, &(CampEvent){.stat = stat, .amount = rise});
 }
 
-static void make_camp(Play *play)
+void rogue_make_camp(Play *play)
 {
     Rogue *game = play->state;
     const RogueNumbers *numbers = &game->numbers;
@@ -173,7 +175,7 @@ static void make_camp(Play *play)
     gain(play, game->bonus, numbers->bonus[game->bonus]);
 }
 
-static Effect act(Play *play, Actor actor, Action action, Random *dice)
+void rogue_act(Play *play, Actor actor, Action action, Random *dice)
 {
     Rogue *game = play->state;
     Unit *units[] = {[ACTOR_PLAYER] = &game->player, [ACTOR_MONSTER] = &game->monster};
@@ -184,26 +186,26 @@ static Effect act(Play *play, Actor actor, Action action, Random *dice)
                    .amount = effect.amount};
     SET_STRING(event.monster, kind_of(game)->name);
     record(play, &rogue_acted, &event);
-    return effect;
+    if (action == ACTION_GAMBLE && effect.success)
+        game->monster.hp = 0;
 }
 
 static void fight(Play *play, Action action)
 {
     Rogue *game = play->state;
-    Random dice = round_stream(play, DRAW_DICE);
-    if (act(play, ACTOR_PLAYER, action, &dice).success && action == ACTION_GAMBLE)
-        game->monster.hp = 0;
+    Random dice = rogue_round_stream(play, DRAW_DICE);
+    rogue_act(play, ACTOR_PLAYER, action, &dice);
     if (game->monster.hp > 0)
-        act(play, ACTOR_MONSTER, game->intent, &dice);
+        rogue_act(play, ACTOR_MONSTER, game->intent, &dice);
     game->round++;
     if (game->monster.hp > 0 && game->player.hp > 0) {
-        choose_intent(play);
+        rogue_choose_intent(play);
         return;
     }
     bool won = game->player.hp > 0;
-    end_battle(play, won);
+    rogue_end_battle(play, won);
     if (won && (game->endless || game->wave < ROGUE_WAVES)) {
-        make_camp(play);
+        rogue_make_camp(play);
         return;
     }
     settle(play, won);
@@ -228,42 +230,47 @@ static void use_potion(Play *play)
     record(play, &rogue_used, &(CampEvent){.potion = game->potion, .amount = healed});
 }
 
-static bool refuse_move(Span legal, Refusal *refusal)
+int rogue_choice(const Rogue *game, const char *move, Refusal *refusal)
 {
+    Span legal = legal_moves(game);
+    const char *const *names = legal.items;
+    for (size_t i = 0; i < legal.count; i++)
+        if (strcasecmp(names[i], move) == 0)
+            return (int)i;
     refusal_set(refusal, &refusal_illegal_move, "");
     for (size_t i = 0; i < legal.count; i++) {
         size_t length = strlen(refusal->subject);
         snprintf(refusal->subject + length, sizeof refusal->subject - length, "%s%s", i ? ", " : "",
-                 ((const char *const *)legal.items)[i]);
+                 names[i]);
     }
-    return false;
+    return -1;
+}
+
+void rogue_spend_potion(Play *play, int choice)
+{
+    (choice == CAMP_USE ? use_potion : sell_potion)(play);
+    ((Rogue *)play->state)->potion = 0;
 }
 
 static bool move(Play *play, const char *text)
 {
     Rogue *game = play->state;
-    Span legal = legal_moves(game);
-    size_t choice = 0;
-    while (choice < legal.count &&
-           strcasecmp(((const char *const *)legal.items)[choice], text) != 0)
-        choice++;
-    if (choice == legal.count)
-        return refuse_move(legal, play->refusal);
-    if (game->phase == PHASE_BATTLE) {
+    int choice = rogue_choice(game, text, play->refusal);
+    if (choice < 0)
+        return false;
+    if (game->phase == PHASE_BATTLE)
         fight(play, (Action)choice);
-    } else if (game->potion) {
-        (choice == CAMP_USE ? use_potion : sell_potion)(play);
-        game->potion = 0;
-    } else {
-        begin_wave(play);
-    }
+    else if (game->potion)
+        rogue_spend_potion(play, choice);
+    else
+        rogue_begin_wave(play);
     return true;
 }
 
 static void abandon(Play *play)
 {
     if (((Rogue *)play->state)->phase == PHASE_BATTLE)
-        end_battle(play, false);
+        rogue_end_battle(play, false);
     settle(play, false);
 }
 
@@ -286,6 +293,7 @@ static void show(const void *state, void *target)
         .name = kind_of(game)->name,
         .boss = is_boss(game),
         .intent = game->intent,
+        .target = NO_SEAT,
         .odds = combat_odds(&game->numbers, &game->monster, game->intent, &game->player),
     };
     shown->monster = &shown->monster_storage;
@@ -338,4 +346,6 @@ const Game rogue_game = {
     .measure = measure,
     .points = points,
     .expand = expand,
+    .advise = rogue_advise,
+    .shared = &rogue_party,
 };

@@ -3,6 +3,10 @@
 
 #include "server/games/rogue_combat.h"
 
+// Rewards are drawn by wave and dice by wave and round, so one key gives the same monsters and
+// the same loot whatever the player does.
+enum { DRAW_DUNGEON, DRAW_REWARD, DRAW_SALE, DRAW_INTENT, DRAW_DICE, DRAW_TARGET };
+
 typedef enum { PHASE_BATTLE, PHASE_CAMP } Phase;
 typedef enum { ACTOR_PLAYER, ACTOR_MONSTER } Actor;
 typedef enum { TEMPER_BRUTE, TEMPER_GAMBLER, TEMPER_HEALER } Temper;
@@ -37,8 +41,14 @@ typedef struct {
     const char *name;
     bool boss;
     Action intent;
-    Odds odds; // of the intent
+    Odds odds;      // of the intent
+    int32_t target; // its seat, in a party
 } MonsterView;
+
+typedef struct {
+    int32_t seat;
+    Unit unit;
+} HeroView;
 
 typedef struct {
     ViewHead head;
@@ -51,6 +61,8 @@ typedef struct {
     int32_t odds_count;
     Odds odds[ACTIONS];
     MonsterView monster_storage;
+    int32_t party_count;
+    HeroView party[4];
 } RogueView;
 
 typedef struct {
@@ -82,3 +94,18 @@ extern const Message rogue_options, rogue_state, rogue_view, rogue_counters, rog
 extern const Message rogue_appeared, rogue_acted, rogue_fought, rogue_rested, rogue_dropped,
     rogue_used, rogue_sold, rogue_gained, rogue_settled;
 extern const Game rogue_game;
+extern const SharedMode rogue_party;
+
+void rogue_advise(const Advice *advice, char *move);
+
+// The steps of a run, which a party takes too. The state is a Rogue.
+void rogue_deal(Play *play, const void *options, const DataTable *data);
+void rogue_begin_wave(Play *play);
+Random rogue_round_stream(const Play *play, uint32_t purpose);
+void rogue_choose_intent(Play *play);
+// The move's place among the legal ones, or -1 with `refusal` set.
+int rogue_choice(const Rogue *game, const char *move, Refusal *refusal);
+void rogue_act(Play *play, Actor actor, Action action, Random *dice);
+void rogue_end_battle(Play *play, bool won);
+void rogue_make_camp(Play *play);
+void rogue_spend_potion(Play *play, int choice);

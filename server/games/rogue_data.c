@@ -23,7 +23,8 @@ const Message rogue_numbers_row = {PART(
     NUMBER("bonus_luck", bonus[STAT_LUCK], 1, 100), NUMBER("rest", rest, 0, 100),
     NUMBER("potion_chance", potion_chance, 0, 100), NUMBER("potion_small", potions[0], 1, 100),
     NUMBER("potion_medium", potions[1], 1, 100), NUMBER("potion_large", potions[2], 1, 100),
-    NUMBER("endless_growth", endless_growth, 1, 999))};
+    NUMBER("endless_growth", endless_growth, 1, 999), NUMBER("party_hp", party_hp, 0, 999),
+    NUMBER("party_attack", party_attack, 0, 999))};
 
 #define COLUMN(name, member, least, most) \
     FIELD_NAMED(name, MonsterKind, member, AS_INT_IN(least, most))

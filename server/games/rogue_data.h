@@ -15,7 +15,7 @@ typedef struct {
     int16_t requirement[ACTIONS];
     int16_t special_damage, heal_success, heal_failure, defense_cap;
     int16_t rest, potion_chance, potions[ROGUE_POTIONS];
-    int16_t endless_growth;
+    int16_t endless_growth, party_hp, party_attack;
 } RogueNumbers;
 
 typedef struct {

@@ -58,7 +58,11 @@ static const Message odds_part = {PART(Odds, FIELD(Odds, action, AS_ENUM(rogue_a
 static const Message monster_part = {
     PART(MonsterView, FIELD(MonsterView, name, AS_STRING), UNIT_FIELDS(MonsterView, unit.),
          FIELD(MonsterView, boss, AS_BOOL), FIELD(MonsterView, intent, AS_ENUM(intent_names)),
+         FIELD(MonsterView, target, AS_INT, .optional = true, .initial = NO_SEAT),
          FIELD(MonsterView, odds, AS_OBJECT(odds_part)))};
+
+static const Message hero_part = {
+    PART(HeroView, FIELD(HeroView, seat, AS_INT), UNIT_FIELDS(HeroView, unit.))};
 
 const Message rogue_view = {
     MESSAGE("rogue", "rogue.view", RogueView, VIEW_HEAD_FIELDS(RogueView),
@@ -68,6 +72,7 @@ const Message rogue_view = {
             FIELD(RogueView, player, AS_OBJECT(unit_part)),
             FIELD(RogueView, monster, AS_POINTER(monster_part)),
             FIELD(RogueView, odds, AS_ARRAY(odds_part, RogueView, odds_count), .optional = true),
+            FIELD(RogueView, party, AS_ARRAY(hero_part, RogueView, party_count), .optional = true),
             FIELD(RogueView, potion, AS_INT, .optional = true),
             FIELD(RogueView, potion_heal, AS_INT, .screen_only = true))};
 

@@ -1,6 +1,7 @@
 #include "server/net/connection.h"
 
 #include <stdlib.h>
+#include <sys/ioctl.h>
 
 enum {
     LINGER_MS = 1000, // for the peer to close first, since closing over unread input sends a reset
@@ -107,12 +108,22 @@ static void set_reading(Connection *connection, bool reading)
         close_now(connection);
 }
 
+// libuv's queue alone stands still while a slow reader drains the kernel's large buffer.
+static size_t count_unwritten(Connection *connection)
+{
+    uv_os_fd_t socket = -1;
+    int in_kernel = 0;
+    uv_fileno((uv_handle_t *)&connection->tcp, &socket);
+    ioctl(socket, TIOCOUTQ, &in_kernel);
+    return uv_stream_get_write_queue_size(stream_of(connection)) + (size_t)in_kernel;
+}
+
 static void watch_for_stall(Connection *connection);
 
 static void on_stall_check(Deadline *deadline)
 {
     Connection *connection = CONTAINER_OF(deadline, Connection, deadline);
-    if (uv_stream_get_write_queue_size(stream_of(connection)) < connection->unwritten)
+    if (count_unwritten(connection) < connection->unwritten)
         watch_for_stall(connection);
     else
         close_now(connection);
@@ -121,7 +132,7 @@ static void on_stall_check(Deadline *deadline)
 static void watch_for_stall(Connection *connection)
 {
     Connections *owner = connection->owner;
-    connection->unwritten = uv_stream_get_write_queue_size(stream_of(connection));
+    connection->unwritten = count_unwritten(connection);
     if (owner->arcade->stopping)
         set_deadline(connection, STOPPING_MS, on_time_up);
     else

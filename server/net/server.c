@@ -175,6 +175,7 @@ int server_run(const ServerSettings *settings, Arcade *arcade)
     signal(SIGXFSZ, SIG_IGN); // a store at the file size limit is a failing store, not a crash
     Server *server = memory_zeroed(sizeof *server);
     server->arcade = arcade;
+    arcade->turn_ms = (uint64_t)settings->turn_seconds * 1000;
     server->timer_due = DEADLINE_NEVER;
     server->connections.arcade = arcade;
     server->connections.most = connections_that_fit((size_t)settings->max_connections);

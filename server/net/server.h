@@ -6,7 +6,7 @@
 typedef struct {
     const char *listen;
     int32_t port, json_port;
-    int32_t max_connections, stall_seconds;
+    int32_t max_connections, stall_seconds, turn_seconds;
 } ServerSettings;
 
 // Hosts `arcade`, whose borrowed members but `host` are set, until SIGINT or SIGTERM. Returns the

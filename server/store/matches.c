@@ -22,13 +22,14 @@ void store_batch_close_match(Store *store, int64_t match)
 
 void store_batch_finished(Store *store, const FinishedMatch *match)
 {
+    store->batch_finished++;
     SQL_RUN(store->sql,
             "INSERT INTO finished_matches (" FINISHED_COLUMNS ", record, player, number)"
             " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING",
             SQL_INT(match->match * STORE_MOST_SEATS + match->seat), SQL_TEXT(match->game),
             SQL_TEXT(match->mode), SQL_TEXT(match->outcome), SQL_INT(match->measure),
             SQL_INT(match->ended_at), SQL_INT(match->day), SQL_TEXT(match->record),
-            SQL_INT(store->batch_player), SQL_INT(++store->batch_finished));
+            SQL_INT(store->batch_player), SQL_INT(store->batch_finished));
 }
 
 StoreStatus store_read_open_matches(Store *store, int64_t player, OpenMatchFn *on_text,
@@ -94,7 +95,7 @@ StoreStatus store_read_finished(Store *store, int64_t match, FinishedFn *on_matc
 {
     SQL_RUN(store->sql,
             "SELECT " FINISHED_COLUMNS
-            ", record FROM finished_matches WHERE id >= $1 AND id < $2 LIMIT 1",
+            ", record FROM finished_matches WHERE id >= $1 AND id < $2 AND record <> '' LIMIT 1",
             SQL_INT(match * STORE_MOST_SEATS), SQL_INT((match + 1) * STORE_MOST_SEATS));
     return store_end(
         store, deliver_finished(store->sql, true, on_match, context) ? STORE_OK : STORE_NOT_FOUND);

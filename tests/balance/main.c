@@ -16,6 +16,14 @@ int main(int argc, char **argv)
         fprintf(stderr, "%susage: balance [RUNS [DATA_DIR]]\n", buffer_string(&report.faults));
         return EXIT_FAILURE;
     }
+    puts("House bots, alone and in parties of 2, 3 and 4:");
+    for (int strength = 0; strength <= STRENGTH_HARD; strength++) {
+        for (int heroes = 1; heroes <= 4; heroes++)
+            printf("%5.1f%% ", simulation_party_rate(content, heroes, strength, MIN(runs, 4000)));
+        puts(strength_names[strength]);
+    }
+    fflush(stdout);
+    puts("Alone:");
     for (int policy = 0; policy < POLICIES; policy++)
         printf("%5.1f%%  %s\n", simulation_clear_rate(content, policy, runs), policy_names[policy]);
     content_destroy(content);

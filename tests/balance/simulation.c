@@ -2,7 +2,7 @@
 
 #include <uthash.h>
 
-#include "server/core/match.h"
+#include "server/core/shared_match.h"
 #include "server/games/rogue.h"
 #include "tests/balance/solver.h"
 
@@ -88,6 +88,35 @@ double simulation_clear_rate(const Content *content, Policy policy, int runs)
     for (Solved *next; solved; solved = next) {
         next = solved->hh.next;
         free(solved);
+    }
+    return 100.0 * cleared / runs;
+}
+
+double simulation_party_rate(const Content *content, int heroes, Strength strength, int runs)
+{
+    int rogue = game_find("rogue"), cleared = 0;
+    for (int run = 0; run < runs; run++) {
+        MatchPlan plan = {
+            .game = rogue, .data = &content->games[rogue], .options = &(RogueOptions){0}};
+        plan.mode = heroes > 1 ? MODE_PARTY : MODE_SOLO;
+        plan.players = (Span){NAMES("a", "b", "c", "d"), heroes > 1 ? (size_t)heroes : 0};
+        memcpy(plan.key.bytes, &run, sizeof run);
+        Match *match = match_create(&plan);
+        for (int seat = 0; match->status == STATUS_PLAYING; seat = (seat + 1) % heroes) {
+            if (heroes > 1 && !shared_match_awaits(match, seat))
+                continue;
+            GameScratch scratch;
+            char move[ADVICE_SIZE] = "";
+            Value view =
+                heroes > 1 ? shared_match_view(match, seat, &scratch) : match_view(match, &scratch);
+            rogue_advise(&(Advice){.view = view.object, .strength = strength}, move);
+            if (heroes > 1)
+                shared_match_move(match, seat, move, &(Refusal){0});
+            else
+                match_move(match, move, &(Refusal){0});
+        }
+        cleared += match->status == STATUS_WON;
+        match_destroy(match);
     }
     return 100.0 * cleared / runs;
 }

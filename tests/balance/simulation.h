@@ -16,5 +16,7 @@ typedef enum {
 
 extern const char *const policy_names[];
 
+// The percentage of runs that so many house bots clear together; one plays alone.
+double simulation_party_rate(const Content *content, int heroes, Strength strength, int runs);
 // The percentage of runs cleared. Every policy meets the same keys.
 double simulation_clear_rate(const Content *content, Policy policy, int runs);

@@ -117,6 +117,24 @@ def million(effort: Effort) -> None:
             print(f"  resident bytes left by each player who came and went: {grown:,.0f}")
 
 
+def company(effort: Effort) -> None:
+    count, seconds = 5000, 2 * effort.rounds
+
+    def run(kind: str, server: Server) -> Figures:
+        return run_client("company", kind, server.json_port, server.pid, count, seconds)
+
+    with oraksil() as server:
+        duels = run("duels", server)
+    print(f"\n{count:,} duels, each moving once a second: {duels['cpu_us']:.1f} µs of CPU a move")
+    verdict("p99 from a move to the opponent's update in ms", duels["p99_us"] / 1000, 5)
+    with oraksil() as server:
+        ours = run("spectators", server)["cpu_us"]
+    with peer(BUILD / "tests/fanout") as server:
+        bare = run("bare", server)["cpu_us"]
+    print(f"{count:,} spectators: {ours:.2f} µs of CPU a delivery, and {bare:.2f} for a bare write")
+    verdict("CPU against the bare writes", ours / bare, 1.5)
+
+
 def start_match(server: Server, game: str) -> socket.socket:
     connection = socket.create_connection(("127.0.0.1", server.json_port))
     connection.sendall(b'{"op":"new","game":"%s"}\n' % game.encode())
@@ -145,7 +163,7 @@ def balance(effort: Effort) -> None:
 
 
 SECTIONS: dict[str, Callable[[Effort], None]] = {
-    section.__name__: section for section in (guests, registered, million, idle, balance)
+    section.__name__: section for section in (guests, registered, million, company, idle, balance)
 }
 
 

@@ -180,7 +180,7 @@ static void ask_text(Client *client, Slot *slot)
 static bool check_text(Client *client, Slot *slot, const char *reply)
 {
     if (slot->step == 0)
-        return strstr(reply, "I have a secret") && begin_baseball(client);
+        return strstr(reply, "The secret is") && begin_baseball(client);
     if (client->over)
         return strstr(reply, "lobby");
     const char *strikes = strstr(reply, " strike"), *balls = strstr(reply, " ball");

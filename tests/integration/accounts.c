@@ -60,6 +60,8 @@ TEST(each_login_takes_over_from_the_last)
     const char *name = bot_unique_name();
     Client *older = bot_register(server, name);
     OK(older, "{'op':'new','game':'rogue'}");
+    OK(older, "{'op':'new','game':'hangman'}");
+    OK(older, "{'op':'play','game':'rogue'}");
     for (int turn = 1; turn <= 2; turn++) {
         Client *newer = bot_login(server, name);
         ck_assert_str_eq(client_rest(older), "{\"ev\":\"replaced\"}\n");

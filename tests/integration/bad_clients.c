@@ -109,3 +109,22 @@ LOCAL_TEST(one_too_many_is_told_that_the_arcade_is_full)
     ASSERT_HAS(client_rest(client_connect(server, server->json_port)), "{\"ev\":\"full\"");
     OK(first, "{'op':'ping'}");
 }
+
+LOCAL_TEST(a_client_that_reads_slowly_is_not_taken_for_one_that_never_does)
+{
+    Client *bot = bot_connect(server_start(ARGS("--stall-seconds", "1")));
+    const char *request = "{\"op\":\"stats\"}\n";
+    for (int i = 0; i < 3000; i++)
+        client_send(bot, request);
+    client_send(bot, "{\"op\":\"quit\"}\n");
+    static char bytes[12001];
+    int lines = 0;
+    ssize_t length;
+    for (int reads = 0; (length = recv(bot->socket, bytes, sizeof bytes - 1, MSG_WAITALL)) > 0;
+         reads++) {
+        bytes[length] = '\0';
+        lines += test_count(bytes, "\n");
+        poll(NULL, 0, reads < 75 ? 40 : 0); // the client's own pace: it waits for nothing
+    }
+    ck_assert_int_eq(lines, 3001);
+}

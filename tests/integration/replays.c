@@ -91,7 +91,7 @@ TEST(a_password_changes_only_with_the_old_one)
     Client *bot = bot_register(server, name), *person = person_connect(server);
     ASSERT_REFUSED(ASK(bot, "{'op':'password','password':'guess','new_password':'second one'}"),
                    "bad_credentials");
-    OK(bot, "{'op':'password','password':'" PASSWORD "','new_password':'second one'}");
+    OK(bot, "{'op':'password','password':'" PASSWORD "','new_password':' second\\tone '}");
     ASSERT_HAS(person_type(person, FORMAT("login %s " PASSWORD, name)), "is wrong");
     person_type(person, FORMAT("login %s second one", name));
     ASSERT_HAS(person_type(person, "password\r\nsecond one\r\n" PASSWORD "\r\n" PASSWORD),
@@ -138,6 +138,10 @@ TEST_EACH(the_record_pages_fit_the_screen, 2)
                                         "badges baseball",
                                         "badges rogue",
                                         "help records",
+                                        "help together",
+                                        "help company",
+                                        "who",
+                                        "rooms",
                                         "help account"};
     Client *person = person_connect(server_any());
     person_type(person, round ? "lang ko" : "lang en");

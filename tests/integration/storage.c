@@ -41,6 +41,7 @@ LOCAL_TEST_EACH(play_goes_on_while_the_store_fails_and_all_is_written_later, 2)
     ASSERT_REFUSED(
         ASK(bot_connect(server), "{'op':'register','name':'late','password':'" PASSWORD "'}"),
         "store_failed");
+    ASSERT_REFUSED(ASK(bot, "{'op':'export'}"), "store_failed");
     OK(bot, "{'op':'new','game':'rogue'}");
     client_close(bot);
     ASSERT_JSON(OK(bot_connect(server), "{'op':'stats','name':'patient'}"), "stats.baseball.won",
@@ -87,7 +88,8 @@ LOCAL_TEST(edited_data_leaves_a_stored_match_as_it_was)
     test_write("data/rogue/monsters.csv", monsters);
     test_write("data/hangman/words.csv", "word\nzz\n");
     bot = bot_login(server_start(ARGS("--data", test_path("data"))), "keeper");
-    bot_finish(bot, OK(bot, "{'op':'look'}"));
+    ASSERT_REFUSED(ASK(bot, "{'op':'resign'}"), "no_match"); // of two, neither is guessed at
+    bot_finish(bot, OK(bot, "{'op':'play','game':'rogue'}"));
     ck_assert(cJSON_Compare(json_at(OK(bot, "{'op':'look'}"), "history"), expected, true));
     ck_assert(cJSON_Compare(
         json_at(OK(bot, "{'op':'look','match':'%s'}", json_text(word, "match")), "view"), word,

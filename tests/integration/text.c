@@ -66,7 +66,7 @@ TEST(a_slip_gets_one_error_and_a_suggestion)
     ASSERT_HAS(person_type(person, "lang xx"), "one of: en, ko");
     ASSERT_HAS(person_type(person, "baseball 9"), "digits must be from 3 to 5");
     person_type(person, "hangman level hard");
-    ck_assert_str_eq(person_type(person, "stast"),
+    ck_assert_str_eq(person_type(person, "satts"),
                      "One letter at a time. For the whole word, type solve WORD\r\nDid you mean "
                      "stats?\r\nhangman> ");
     ASSERT_HAS(person_type(person, "/e"), "Unknown command: e");

@@ -28,6 +28,7 @@ static void open_arcade(Stage *stage)
         .host = {.context = stage, .submit = submit, .unix_time = unix_time},
         .store = store_open(test_path("store.db"), &(Buffer){0}),
         .content = content,
+        .turn_ms = 60000,
         .language = texts_language(&content->texts, "en"),
         .deadlines.now = (uint64_t)stage->unix_ms,
     };

@@ -90,3 +90,44 @@ TEST(only_the_last_200_matches_wait_or_stay_but_all_count)
     ASSERT_JSON(visitor_ask(member, "{'op':'stats'}"), "stats.baseball.played", "600");
     ck_assert_str_eq(server_query("SELECT count(*) FROM open_matches"), "0");
 }
+
+#define CREDENTIALS "'name':'ann','password':'the first one'}"
+
+// Runs the next job of a lane, and nothing that follows from it.
+static void step(Stage *stage, Lane lane)
+{
+    Job *job = LIST_ITEM(stage->jobs[lane].first, Job, link);
+    list_remove(&stage->jobs[lane], &job->link);
+    job->run(job);
+    job->done(job);
+}
+
+TEST(a_sign_up_that_is_cut_off_leaves_no_account)
+{
+    Stage *stage = stage_create();
+    Visitor *guest = visitor_arrive(stage, AUDIENCE_JSON);
+    stage->store_stalled = true;
+    visitor_send(guest, "{'op':'register'," CREDENTIALS);
+    stage_settle(stage);
+    step(stage, LANE_STORE);
+    step(stage, LANE_HASH);
+    visitor_leave(guest);
+    stage->store_stalled = false;
+    stage_settle(stage);
+    ck_assert_str_eq(server_query("SELECT count(*) FROM players"), "0");
+}
+
+TEST(a_login_fails_if_the_password_changes_while_it_is_checked)
+{
+    Stage *stage = stage_create();
+    Visitor *late = visitor_arrive(stage, AUDIENCE_JSON);
+    visitor_ask(visitor_arrive(stage, AUDIENCE_JSON), "{'op':'register'," CREDENTIALS);
+    stage->store_stalled = true;
+    visitor_send(late, "{'op':'login'," CREDENTIALS);
+    stage_settle(stage);
+    step(stage, LANE_STORE);
+    server_query("UPDATE players SET password_hash = 'another'");
+    stage->store_stalled = false;
+    stage_settle(stage);
+    ASSERT_HAS(visitor_take(late), "bad_credentials");
+}

@@ -1,0 +1,45 @@
+#include "server/core/broadcast.h"
+
+#include "server/core/room.h"
+
+typedef struct {
+    Audience audience;
+    const Language *language;
+    Charset charset;
+    bool color;
+    Buffer bytes;
+} Rendering;
+
+static const Buffer *rendering_for(Broadcast *broadcast, Session *session)
+{
+    BUFFER_EACH (&broadcast->renderings, Rendering, made)
+        if (made->audience == session->audience && made->language == session->language &&
+            made->charset == session->framer.charset && made->color == session->color)
+            return &made->bytes;
+    Rendering *made = BUFFER_PUSH(&broadcast->renderings, Rendering);
+    *made =
+        (Rendering){session->audience, session->language, session->framer.charset, session->color};
+    session->codec->render_push(session, broadcast->value, &made->bytes);
+    return &made->bytes;
+}
+
+void broadcast_send(Broadcast *broadcast, Session *session)
+{
+    session_push_rendered(session, rendering_for(broadcast, session));
+}
+
+void broadcast_to_members(Broadcast *broadcast, const List *members, const Session *except)
+{
+    LIST_EACH (members, Member, link, member) {
+        Session *session = member_session(member);
+        if (session && session != except)
+            broadcast_send(broadcast, session);
+    }
+}
+
+void broadcast_fini(Broadcast *broadcast)
+{
+    BUFFER_EACH (&broadcast->renderings, Rendering, made)
+        buffer_fini(&made->bytes);
+    buffer_fini(&broadcast->renderings);
+}

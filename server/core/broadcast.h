@@ -1,0 +1,15 @@
+// One push for many sessions, rendered once for each format, language and colour among them.
+#pragma once
+
+#include "server/core/session.h"
+
+// Set `value`, and leave the rest zeroed.
+typedef struct {
+    Value value;
+    Buffer renderings;
+} Broadcast;
+
+void broadcast_send(Broadcast *broadcast, Session *session);
+// `members` holds Members; `except` may be NULL.
+void broadcast_to_members(Broadcast *broadcast, const List *members, const Session *except);
+void broadcast_fini(Broadcast *broadcast);

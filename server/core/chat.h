@@ -1,0 +1,8 @@
+#pragma once
+
+#include "server/core/session.h"
+
+// Another player who is online, for one message of the session's allowance. On NULL the request
+// has been refused.
+Player *chat_reach(Session *session, const char *name);
+bool chat_ignores(const Player *listener, const Player *speaker);

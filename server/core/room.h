@@ -1,0 +1,95 @@
+// Rooms and who is in them. table.c plays their matches.
+#pragma once
+
+#include <uthash.h>
+
+#include "server/core/session.h"
+
+enum {
+    ROOM_CODE_SIZE = 5,
+    ROOM_IDLE_MS = 15 * 60 * 1000,
+    ROOM_LONGEST_MATCH_MS = 3 * 60 * 60 * 1000
+};
+
+typedef struct Room Room;
+
+typedef enum { ROLE_PLAYER, ROLE_SPECTATOR, ROLE_QUEUED, ROLE_FOLLOWER } Role;
+
+// A player's one place in company, or a house bot's seat.
+typedef struct Member {
+    Link link;
+    List *list; // that it is in
+    Role role;
+    Arcade *arcade;
+    Room *room;     // of a PLAYER or a SPECTATOR
+    Player *player; // NULL for a house bot
+    Strength strength;
+    int seat;   // in the room's match, or NO_SEAT
+    bool ready; // for a rematch
+    bool leaving;
+    bool offered; // a house bot, in the queue
+    int game;     // that a QUEUED one waits for
+    uint64_t since;
+    Deadline clock;
+    char name[84];
+} Member;
+
+struct Room {
+    char code[ROOM_CODE_SIZE];
+    Arcade *arcade;
+    int game;
+    const SharedMode *rules;
+    bool private, rated;
+    int64_t invited;          // the number of the player who was challenged, or 0
+    List players, spectators; // the first person among the players is the host
+    Buffer kicked;            // int64_t: players' numbers
+    int matches;
+    int house_bots;                  // ever, to number them
+    Match *match;                    // running, or the last
+    Member *seated[GAME_MOST_SEATS]; // NULL once a seat's outcome is settled
+    Deadline expiry;
+    UT_hash_handle hh;
+    int64_t options[];
+};
+
+typedef struct {
+    const char *name;
+    bool host, bot, ready;
+} MemberView;
+
+typedef struct {
+    const char *room, *game;
+    Mode mode;
+    bool private, playing;
+    int32_t seats, spectators, player_count;
+    MemberView players[GAME_MOST_SEATS];
+    Value options;
+    // Of a push: what has changed, and for whom.
+    const char *change, *name;
+} RoomView;
+
+extern const Message room_reply, room_push, room_listed, push_room_closed;
+
+// Follow it with room_add().
+Room *room_create(Arcade *arcade, int game, const SharedMode *rules, const void *options);
+Room *room_find(const Arcade *arcade, const char *code);
+// Voids any running match, tells everybody why, and frees the room.
+void room_close(Room *room, const char *reason);
+void room_add(Room *room, Player *player, Role role);
+void room_add_bot(Room *room, Strength strength);
+Member *room_host(const Room *room);
+bool room_is_playing(const Room *room);
+RoomView room_view(const Room *room);
+// Tells all but `except`, which may be NULL.
+void room_announce(Room *room, const char *change, const char *name, const Session *except);
+// Somebody has done something, so the room's time starts again.
+void room_stir(Room *room);
+
+Member *member_create(Arcade *arcade, Player *player, Role role, List *list);
+// Leaves whatever it is in, losing a running match, and frees it. A room closes behind its last
+// person.
+void member_leave(Member *member);
+// NULL for a bot, or a player who is away.
+Session *member_session(const Member *member);
+// The player's session has gone. Only a registered player's seat in a running match waits.
+void member_disconnect(Member *member);

@@ -1,0 +1,205 @@
+// Rooms, their modes, clocks and ratings.
+#include "server/core/glicko.h"
+#include "server/core/table.h"
+#include "server/games/baseball.h"
+#include "tests/support/stage.h"
+
+#define MOVE(visitor, text) visitor_ask(visitor, "{'op':'move','move':'%s'}", text)
+#define LOOK(visitor) visitor_ask(visitor, "{'op':'look'}")
+
+TEST(glicko_gives_the_published_example)
+{
+    GlickoResult results[] = {
+        {{1400, 30, 0.06}, 1}, {{1550, 100, 0.06}, 0}, {{1700, 300, 0.06}, 0}};
+    Glicko next = glicko_update((Glicko){1500, 200, 0.06}, results, 3);
+    ck_assert_double_eq_tol(next.rating, 1464.06, 0.02);
+    ck_assert_double_eq_tol(next.deviation, 151.52, 0.01);
+    ck_assert_double_eq_tol(next.volatility, 0.05999, 0.00001);
+}
+
+typedef struct {
+    Stage *stage;
+    Visitor *ann, *bob, *cho;
+    const char *code;
+} Scene;
+
+// Ann hosts and Bob joins; Cho takes the given part, if any.
+static Scene begin(const char *game, const char *mode, const char *cho_does)
+{
+    Scene scene = {.stage = stage_create()};
+    scene.ann = visitor_member(scene.stage, "ann");
+    scene.bob = visitor_member(scene.stage, "bob");
+    scene.cho = visitor_member(scene.stage, "cho");
+    scene.code = json_text(
+        visitor_ask(scene.ann, "{'op':'create','game':'%s','mode':'%s'}", game, mode), "room");
+    visitor_ask(scene.bob, "{'op':'join','room':'%s'}", scene.code);
+    if (cho_does)
+        visitor_ask(scene.cho, "{'op':'%s','room':'%s'}", cho_does, scene.code);
+    ASSERT_REFUSED(visitor_ask(scene.bob, "{'op':'start'}"), "not_host");
+    ASSERT_JSON(visitor_ask(scene.ann, "{'op':'start'}"), "view.seat", "0");
+    return scene;
+}
+
+TEST_EACH(in_a_duel_both_get_the_same_number_of_turns, 2)
+{
+    Scene scene = begin("baseball", "duel", "watch");
+    ASSERT_REFUSED(MOVE(scene.bob, "112"), "repeated_digit");
+    MOVE(scene.bob, "456");
+    ASSERT_JSON(visitor_ask(scene.ann, "{'op':'move','move':'789','turn':0}"), "view.own_secret",
+                "'789'");
+    ASSERT_REFUSED(MOVE(scene.bob, "789"), "not_your_turn");
+    ASSERT_REFUSED(MOVE(scene.cho, "789"), "no_match");
+    ASSERT_LACKS(json_print(LOOK(scene.ann)), "\"456\"");
+    ASSERT_LACKS(FORMAT("%s%s", visitor_take(scene.cho), json_print(LOOK(scene.cho))), "secret");
+    ASSERT_JSON(MOVE(scene.ann, "456"), "view.status", "'playing'");
+    ASSERT_JSON(MOVE(scene.bob, round ? "789" : "123"), "events.-1.outcome",
+                round ? "'drawn'" : "'lost'");
+    ASSERT_JSON(LOOK(scene.ann), "history.-1.outcome", round ? "'drawn'" : "'won'");
+    ASSERT_JSON(visitor_ask(scene.ann, "{'op':'stats'}"), "standings.1.rating", "(missing)");
+    ASSERT_JSON(visitor_ask(scene.ann, "{'op':'rematch'}"), "playing", "false");
+    ASSERT_JSON(visitor_ask(scene.bob, "{'op':'rematch'}"), "view.seat", "0");
+}
+
+TEST(a_race_goes_to_the_fewest_tries_and_hides_the_secret_until_its_end)
+{
+    Scene scene = begin("baseball", "race", "join");
+    Match *twin = fixture_match("baseball", "", 0);
+    Play play = match_play(twin, 0, NULL);
+    play.key = &scene.ann->session.match->key;
+    baseball_game.start(&play, match_options(twin), NULL);
+    const char *secret = baseball_game.answer(twin->state),
+               *wrong = strcmp(secret, "123") ? "123" : "456";
+    MOVE(scene.ann, wrong);
+    const cJSON *waiting = MOVE(scene.ann, secret);
+    ASSERT_JSON(waiting, "view.your_turn", "false");
+    ASSERT_JSON(waiting, "view.secret", "(missing)");
+    ASSERT_LACKS(visitor_take(scene.bob), "guess");
+    ASSERT_JSON(LOOK(scene.bob), "view.seats.0.tries", "2");
+    const cJSON *resigned = visitor_ask(scene.cho, "{'op':'resign'}");
+    ASSERT_JSON(resigned, "events.-1", "{'ev':'over','outcome':'lost','reason':'resigned'}");
+    ASSERT_JSON(visitor_ask(scene.cho, "{'op':'replay'}"), "ok", "false");
+    ASSERT_JSON(MOVE(scene.bob, secret), "view.status", "'won'");
+    ASSERT_JSON(LOOK(scene.ann), "view.status", "'lost'");
+    ASSERT_JSON(LOOK(scene.cho), "view.secret", "'%s'", secret);
+    ASSERT_JSON(visitor_ask(scene.cho, "{'op':'replay'}"), "players", "['ann','bob','cho']");
+}
+
+TEST(the_clock_runs_through_a_disconnect_and_blocks_nobody)
+{
+    Scene scene = begin("hangman", "coop", "join");
+    visitor_leave(scene.ann);
+    stage_pass(scene.stage, 45000);
+    Visitor *back = visitor_member(scene.stage, "ann");
+    ASSERT_JSON(LOOK(back), "view.clock_ms", "15000");
+    MOVE(back, "q");
+    ASSERT_REFUSED(MOVE(scene.cho, "e"), "not_your_turn");
+    stage_pass(scene.stage, 60000);
+    ASSERT_JSON(visitor_ask(scene.bob, "{'op':'history'}"), "matches.0.outcome", "'lost'");
+    ASSERT_LACKS(visitor_take(scene.bob), "\"word\"");
+    ASSERT_JSON(MOVE(scene.cho, "e"), "ok", "true");
+    stage_pass(scene.stage, 2 * 60000 + ROOM_IDLE_MS);
+    ck_assert_ptr_null(scene.stage->arcade.rooms);
+}
+
+TEST(a_restart_voids_a_match_with_no_loss)
+{
+    Scene scene = begin("rogue", "party", NULL);
+    MOVE(scene.ann, "attack");
+    MOVE(scene.bob, "attack");
+    stage_restart(scene.stage);
+    ASSERT_HAS(visitor_take(scene.bob), "\"voided\":true");
+    Visitor *ann = visitor_member(scene.stage, "ann");
+    ASSERT_JSON(visitor_ask(ann, "{'op':'stats'}"), "stats.rogue.losses", "0");
+    ASSERT_JSON(visitor_ask(ann, "{'op':'history'}"), "matches", "[]");
+}
+
+TEST(in_a_party_each_keeps_their_own_achievements)
+{
+    Scene scene = begin("rogue", "party", NULL);
+    ASSERT_JSON(MOVE(scene.ann, "attack"), "events", "[{'ev':'chose','seat':0}]");
+    const cJSON *reply = MOVE(scene.bob, "heal");
+    long dealt = json_int(reply, "events.2.amount");
+    visitor_ask(scene.ann, "{'op':'resign'}");
+    visitor_ask(scene.bob, "{'op':'leave'}");
+    ASSERT_JSON(visitor_ask(scene.ann, "{'op':'stats'}"), "stats.rogue.damage_dealt", "%ld", dealt);
+    const cJSON *stats = json_at(visitor_ask(scene.bob, "{'op':'stats'}"), "stats.rogue");
+    ck_assert(dealt > 0 && json_int(stats, "damage_dealt") == 0 && json_int(stats, "losses") == 1 &&
+              json_int(stats, "runs") == 1);
+}
+
+TEST(the_queue_rates_members_widens_and_offers_a_bot)
+{
+    Stage *stage = stage_create();
+    Visitor *ann = visitor_member(stage, "ann"), *bob = visitor_member(stage, "bob");
+    for (int match = 0; match < 2; match++) {
+        visitor_ask(ann, "{'op':'queue','game':'baseball'}");
+        visitor_ask(bob, "{'op':'queue','game':'baseball'}");
+        ck_assert(match == !ann->session.match); // the second time they are 325 points apart
+        stage_pass(stage, 5000);
+        ASSERT_JSON(visitor_ask(bob, "{'op':'resign'}"), "view.status", "'lost'");
+        if (match == 0)
+            ASSERT_JSON(visitor_ask(ann, "{'op':'stats'}"), "standings.1.rating", "1662");
+    }
+    const char *board =
+        json_print(json_at(visitor_ask(ann, "{'op':'top','game':'baseball'}"), "boards.1"));
+    ASSERT_HAS(board, "\"players\":2,\"top\":[{\"rank\":1,\"name\":\"ann\"");
+    visitor_ask(ann, "{'op':'queue','game':'baseball'}");
+    stage_pass(stage, 9999);
+    ASSERT_LACKS(visitor_take(ann), "bot_offered");
+    stage_pass(stage, 1);
+    ASSERT_HAS(visitor_take(ann), "bot_offered");
+    ASSERT_JSON(visitor_ask(ann, "{'op':'bot','strength':'hard'}"), "view.seats.1.name",
+                "'bot:hard1'");
+    visitor_ask(ann, "{'op':'resign'}");
+    ck_assert_str_eq(
+        json_print(json_at(visitor_ask(ann, "{'op':'top','game':'baseball'}"), "boards.1")), board);
+}
+
+TEST(a_host_kicks_and_the_role_passes_on)
+{
+    Scene scene = begin("hangman", "coop", "join");
+    visitor_ask(scene.ann, "{'op':'leave'}");
+    visitor_ask(scene.cho, "{'op':'resign'}");
+    visitor_ask(scene.bob, "{'op':'resign'}");
+    ASSERT_JSON(visitor_ask(scene.bob, "{'op':'kick','name':'CHO'}"), "players",
+                "[{'name':'bob','host':true}]");
+    ASSERT_REFUSED(visitor_ask(scene.cho, "{'op':'join','room':'%s'}", scene.code), "kicked");
+    visitor_ask(scene.ann, "{'op':'create','game':'rogue','private':true}");
+    ASSERT_JSON(visitor_ask(scene.cho, "{'op':'rooms'}"), "count", "1");
+    ASSERT_REFUSED(visitor_ask(scene.cho, "{'op':'watch','name':'ann'}"), "not_allowed");
+}
+
+TEST(chat_is_plain_paced_and_reaches_only_who_wants_it)
+{
+    Stage *stage = stage_create();
+    Visitor *ann = visitor_member(stage, "ann"), *bot = visitor_member(stage, "bob");
+    Visitor *idle = visitor_arrive(stage, AUDIENCE_PERSON),
+            *busy = visitor_arrive(stage, AUDIENCE_PERSON);
+    visitor_send(busy, "hangman");
+    visitor_ask(ann, "{'op':'say','text':'{red:hi}\\u001b[2J\\u202e'}");
+    const char *heard = visitor_take(idle);
+    ASSERT_HAS(heard, "{red:hi}\ufffd[2J\ufffd\r\n");
+    ASSERT_HAS(strrchr(heard, '\n'), "lobby");
+    ASSERT_LACKS(FORMAT("%s%s", visitor_take(busy), visitor_take(bot)), "red:hi");
+    visitor_send(idle, "tell Bob ㅋㅋ");
+    visitor_ask(bot, "{'op':'ignore','name':'ann'}");
+    for (int i = 0; i < 4; i++)
+        ASSERT_JSON(visitor_ask(ann, "{'op':'tell','name':'bob','text':'spam'}"), "ok", "true");
+    ASSERT_JSON(visitor_ask(ann, "{'op':'say','text':'more'}"), "error.retry_after_ms", "1000");
+    heard = visitor_take(bot);
+    ASSERT_HAS(heard, "\"text\":\"ㅋㅋ\"");
+    ASSERT_LACKS(heard, "spam");
+}
+
+TEST(a_follower_sees_solo_play_but_not_the_daily_challenge)
+{
+    Stage *stage = stage_create();
+    Visitor *ann = visitor_member(stage, "ann"), *fan = visitor_member(stage, "fan");
+    visitor_ask(ann, "{'op':'spectators','allowed':true}");
+    visitor_ask(fan, "{'op':'watch','name':'ann'}");
+    visitor_ask(ann, "{'op':'daily','game':'hangman'}");
+    MOVE(ann, "e");
+    ck_assert_str_eq(visitor_take(fan), "");
+    visitor_ask(ann, "{'op':'new','game':'hangman'}");
+    ASSERT_HAS(visitor_take(fan), "\"mask\"");
+}
