@@ -3,7 +3,7 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>=0.61',
-  default_options: ['c_std=c11', 'warning_level=3', 'optimization=2', 'debug=true', 'b_lto=true'],
+  default_options: ['c_std=c11', 'warning_level=3', 'optimization=3', 'debug=true', 'b_lto=true'],
 )
 
 cc = meson.get_compiler('c')
@@ -18,6 +18,7 @@ add_project_arguments(
     '-Wno-sign-conversion',
     '-Wshadow',
     '-Wvla',
+    '-fno-plt',
     '-fno-strict-aliasing', # messages are read through their descriptions
     '-fstack-protector-strong',
   ),

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SMALLEST_CAPACITY = 64, LONGEST_INT = 20 };
+enum { SMALLEST_CAPACITY = 64 };
 
 void buffer_grow(Buffer *buffer, size_t extra)
 {
@@ -19,20 +19,21 @@ void buffer_fini(Buffer *buffer)
     *buffer = (Buffer){0};
 }
 
-void buffer_append_int(Buffer *buffer, int64_t value)
+char *buffer_put_int(char *at, int64_t value)
 {
-    char *at = buffer_reserve(buffer, LONGEST_INT);
     uint64_t magnitude = (uint64_t)value;
     if (value < 0) {
         *at++ = '-';
         magnitude = -magnitude;
     }
-    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
-        at++;
-    buffer->length = (size_t)(at + 1 - buffer->data);
+    char *end = at + 1;
+    for (uint64_t power = 10; power <= magnitude; power *= 10)
+        end++;
+    at = end;
     do
-        *at-- = (char)('0' + magnitude % 10);
+        *--at = (char)('0' + magnitude % 10);
     while (magnitude /= 10);
+    return end;
 }
 
 void buffer_append_hex(Buffer *buffer, const void *bytes, size_t length)

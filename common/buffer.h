@@ -17,9 +17,12 @@ typedef struct {
     size_t count;
 } Span;
 
+enum { BUFFER_LONGEST_INT = 20 };
+
 void buffer_grow(Buffer *buffer, size_t extra);
 void buffer_fini(Buffer *buffer);
-void buffer_append_int(Buffer *buffer, int64_t value);
+// Writes up to BUFFER_LONGEST_INT bytes, and returns where they end.
+char *buffer_put_int(char *at, int64_t value);
 void buffer_append_hex(Buffer *buffer, const void *bytes, size_t length);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 // Replaces `removed` bytes at `offset` with `length` others.
@@ -49,6 +52,12 @@ static inline void buffer_append_char(Buffer *buffer, char byte)
 {
     *buffer_reserve(buffer, 1) = byte;
     buffer->length++;
+}
+
+static inline void buffer_append_int(Buffer *buffer, int64_t value)
+{
+    char *end = buffer_put_int(buffer_reserve(buffer, BUFFER_LONGEST_INT), value);
+    buffer->length = (size_t)(end - buffer->data);
 }
 
 // The contents as a C string, valid until the next change.

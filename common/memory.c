@@ -17,7 +17,7 @@ static void *checked(void *block)
 void *memory_zeroed(size_t size)
 {
     // Not calloc, which bypasses glibc's per-thread cache.
-    void *block = memory_resize(NULL, size);
+    void *block = checked(malloc(size ? size : 1));
     explicit_bzero(block, size);
     return block;
 }

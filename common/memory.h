@@ -19,3 +19,11 @@ char *memory_format(const char *format, ...) PRINTF_LIKE(1) __attribute__((retur
 // Copies into a fixed array; what does not fit is cut between UTF-8 characters.
 void memory_set_string(char *target, size_t size, const char *text);
 #define SET_STRING(array, text) memory_set_string(array, sizeof(array), text)
+
+// For names of a few letters, where calling strcmp() costs more than comparing.
+static inline _Bool memory_same_name(const char *a, const char *b)
+{
+    while (*a && *a == *b)
+        a++, b++;
+    return *a == *b;
+}

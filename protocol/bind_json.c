@@ -75,7 +75,7 @@ static bool bind_member(const Field *field, void *object, const cJSON *json, Ref
 static bool is_listed(const char *name, const char *const *list)
 {
     for (; list && *list; list++)
-        if (**list == *name && strcmp(*list, name) == 0)
+        if (memory_same_name(*list, name))
             return true;
     return false;
 }

@@ -1,25 +1,51 @@
 #include "protocol/json_write.h"
 
+enum { SHORT_STRING = 24 };
+
+static bool is_plain(char byte)
+{
+    return (unsigned char)byte >= ' ' && byte != '"' && byte != '\\' && byte != 0x7f;
+}
+
+// Nearly every string is short and needs no escape. Returns its end, or NULL for any other.
+static inline char *put_short_string(char *at, const char *text)
+{
+    size_t i = 0;
+    for (*at++ = '"'; i < SHORT_STRING && is_plain(text[i]); i++)
+        at[i] = text[i];
+    at[i] = '"';
+    return text[i] ? NULL : at + i + 1;
+}
+
 void json_write_string(Buffer *out, const char *text)
 {
-    size_t length = strlen(text);
-    char *at = buffer_reserve(out, length + 2);
-    *at++ = '"';
-    for (size_t i = 0; i < length; i++) {
-        unsigned char byte = (unsigned char)text[i];
-        if (byte >= ' ' && byte != '"' && byte != '\\' && byte != 0x7f) {
-            *at++ = (char)byte;
-            continue;
-        }
-        out->length = (size_t)(at - out->data);
-        if (byte == '"' || byte == '\\' || byte == '\n')
-            buffer_append(out, (char[]){'\\', (char)(byte == '\n' ? 'n' : byte)}, 2);
-        else
-            buffer_printf(out, "\\u%04x", byte);
-        at = buffer_reserve(out, length - i);
+    char *end = put_short_string(buffer_reserve(out, SHORT_STRING + 2), text);
+    if (end) {
+        out->length = (size_t)(end - out->data);
+        return;
     }
-    *at++ = '"';
-    out->length = (size_t)(at - out->data);
+    buffer_append_char(out, '"');
+    for (; *text; text++) {
+        if (is_plain(*text))
+            buffer_append_char(out, *text);
+        else if (*text == '"' || *text == '\\' || *text == '\n')
+            buffer_append(out, (char[]){'\\', (char)(*text == '\n' ? 'n' : *text)}, 2);
+        else
+            buffer_printf(out, "\\u%04x", (unsigned)*text);
+    }
+    buffer_append_char(out, '"');
+}
+
+// Needs room for a short string. Returns the value's end, or NULL if it takes more than that.
+static inline char *put_scalar(char *at, const Field *field, const void *object)
+{
+    if (field->type > FIELD_BOOL)
+        return field_is_scalar(field) ? put_short_string(at, field_string(field, object)) : NULL;
+    int64_t value = field_int(field, object);
+    if (field->type == FIELD_BOOL)
+        return (char *)memcpy(at, value ? "true " : "false", sizeof "false") + 5 - value;
+    *at = (char)('0' + (value & 15));
+    return (uint64_t)value < 10 ? at + 1 : buffer_put_int(at, value);
 }
 
 // Every item was written after a comma: the first of those becomes the opening bracket.
@@ -52,19 +78,15 @@ static void write_items(Buffer *out, const Field *field, Span span, JsonAudience
         enclose(out, start, '[', ']');
 }
 
-static inline void write_value(Buffer *out, const Field *field, const void *object,
-                               JsonAudience audience)
+static void write_value(Buffer *out, const Field *field, const void *object, JsonAudience audience)
 {
     switch (field->type) {
     case FIELD_INT:
-        buffer_append_int(out, field_int(field, object));
+    case FIELD_BOOL: {
+        char *end = put_scalar(buffer_reserve(out, BUFFER_LONGEST_INT), field, object);
+        out->length = (size_t)(end - out->data);
         break;
-    case FIELD_BOOL:
-        if (field_int(field, object))
-            buffer_append_string(out, "true");
-        else
-            buffer_append_string(out, "false");
-        break;
+    }
     case FIELD_ENUM:
     case FIELD_CHARS:
     case FIELD_STRING:
@@ -108,9 +130,12 @@ void json_write_fields(Buffer *out, const Message *message, const void *object,
             continue;
         }
         // Copying the whole array is quicker than copying a varying part of it.
-        memcpy(buffer_reserve(out, sizeof field->key), field->key, sizeof field->key);
-        out->length += field->key_length;
-        write_value(out, field, object, audience);
+        char *at = buffer_reserve(out, sizeof field->key + SHORT_STRING + 2);
+        at = (char *)memcpy(at, field->key, sizeof field->key) + field->key_length;
+        char *end = put_scalar(at, field, object);
+        out->length = (size_t)((end ? end : at) - out->data);
+        if (!end)
+            write_value(out, field, object, audience);
     }
 }
 

@@ -22,7 +22,7 @@ void message_init(const Message *message, void *object)
 const Field *message_field(const Message *message, const char *name)
 {
     FIELD_EACH (message, field)
-        if (field->name[0] == name[0] && strcmp(field->name, name) == 0)
+        if (memory_same_name(field->name, name))
             return field;
     return NULL;
 }
@@ -32,15 +32,9 @@ bool field_is_scalar(const Field *field)
     return field->type <= FIELD_STRING;
 }
 
-bool field_is_empty(const Field *field, const void *object)
+bool field_is_empty_compound(const Field *field, const void *object)
 {
     switch (field->type) {
-    case FIELD_INT:
-    case FIELD_BOOL:
-    case FIELD_ENUM:
-        return field_int(field, object) == field->initial;
-    case FIELD_CHARS:
-    case FIELD_STRING:
     case FIELD_JSON:
         return !*field_string(field, object);
     case FIELD_KEY:

@@ -117,8 +117,7 @@ void message_init(const Message *message, void *object);
 const Field *message_field(const Message *message, const char *name);
 
 bool field_is_scalar(const Field *field);
-// Whether it is `initial`, or has nothing in it.
-bool field_is_empty(const Field *field, const void *object);
+bool field_is_empty_compound(const Field *field, const void *object);
 void field_set_int(const Field *field, void *object, int64_t value);
 // The objects of an OBJECT, POINTER, ARRAY or LIST, or the Values of a VALUE, VALUES or MAP.
 Span field_items(const Field *field, const void *object);
@@ -153,4 +152,13 @@ static inline const char *field_string(const Field *field, const void *object)
         return field->names[field_int(field, object)];
     const char *text = *(const char *const *)field_place(field, object);
     return text ? text : "";
+}
+
+// Whether it is `initial`, or has nothing in it.
+static inline bool field_is_empty(const Field *field, const void *object)
+{
+    if (field->type <= FIELD_ENUM)
+        return field_int(field, object) == field->initial;
+    return field->type <= FIELD_STRING ? !*field_string(field, object)
+                                       : field_is_empty_compound(field, object);
 }

@@ -152,7 +152,7 @@ static void pick(Renderer *renderer, const Step *step, Place place, const void *
     const Template *row = step->row;
     for (size_t i = 0; i < BUFFER_COUNT(&step->cases, Case); i++) {
         const Case *entry = &BUFFER_ITEMS(&step->cases, Case)[i];
-        if (*entry->value == *value && strcmp(entry->value, value) == 0) {
+        if (memory_same_name(entry->value, value)) {
             row = entry->template;
             break;
         }

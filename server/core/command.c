@@ -26,7 +26,7 @@ const Command *const commands[] = {&command_move,    &command_new,        &comma
 const Command *command_find(const char *name)
 {
     for (const Command *const *command = commands; *command; command++)
-        if (*(*command)->request.name == *name && strcmp((*command)->request.name, name) == 0)
+        if (memory_same_name((*command)->request.name, name))
             return *command;
     return NULL;
 }

@@ -90,7 +90,9 @@ static bool open_envelope(Session *session, const cJSON *json, const Command **c
     const char *repeated = NULL;
     cJSON_ArrayForEach (member, json) {
         const char *key = member->string;
-        const cJSON **slot = strcmp(key, "id") == 0 ? &id : strcmp(key, "op") == 0 ? &op : NULL;
+        const cJSON **slot = memory_same_name(key, "id")   ? &id
+                             : memory_same_name(key, "op") ? &op
+                                                           : NULL;
         if (slot && *slot)
             repeated = key;
         else if (slot)

@@ -159,12 +159,14 @@ void match_resign(Match *match)
     abandon(match, "resigned");
 }
 
+static void put_name(char *text, int64_t id);
+
 ViewHead *match_view_head(const Match *match, GameScratch *scratch)
 {
     const Game *game = games[match->game];
     assert(game->view->size <= sizeof *scratch);
     ViewHead *head = memset(scratch, 0, game->view->size);
-    memcpy(head->match, match_name(match->id).text, sizeof head->match);
+    put_name(head->match, match->id);
     head->game = game->name;
     head->turn = match->turn;
     head->status = match->status;
@@ -187,15 +189,17 @@ int64_t match_id_before_first(int64_t epoch)
     return epoch << NUMBER_BITS;
 }
 
+static void put_name(char *text, int64_t id)
+{
+    text = buffer_put_int(text, id >> NUMBER_BITS & LAST_EPOCH);
+    *text++ = '-';
+    *buffer_put_int(text, id & ((INT64_C(1) << NUMBER_BITS) - 1)) = '\0';
+}
+
 MatchName match_name(int64_t id)
 {
-    char room[2 * sizeof(MatchName)] = "";
-    Buffer text = {.data = room, .capacity = sizeof room};
-    buffer_append_int(&text, id >> NUMBER_BITS);
-    buffer_append_char(&text, '-');
-    buffer_append_int(&text, id & ((INT64_C(1) << NUMBER_BITS) - 1));
-    MatchName name;
-    memcpy(name.text, room, sizeof name.text);
+    MatchName name = {""};
+    put_name(name.text, id);
     return name;
 }
 

@@ -88,13 +88,14 @@ Judged baseball_judge(const char *secret, const char *guess)
     for (const char *digit = secret; *digit; digit++)
         in_secret |= 1U << (*digit - '0');
     Judged result = {0};
+    int strikes = 0, shared = 0;
     for (size_t i = 0; guess[i]; i++) {
         result.guess[i] = guess[i];
-        if (guess[i] == secret[i])
-            result.strikes++;
-        else if (in_secret >> (guess[i] - '0') & 1)
-            result.balls++;
+        strikes += guess[i] == secret[i];
+        shared += (int)(in_secret >> (guess[i] - '0') & 1);
     }
+    result.strikes = (int16_t)strikes;
+    result.balls = (int16_t)(shared - strikes);
     return result;
 }
 

@@ -67,7 +67,7 @@ int64_t game_merit(const Game *game, bool won, int32_t measure)
 int game_find(const char *name)
 {
     for (size_t i = 0; i < game_count; i++)
-        if (strcmp(games[i]->name, name) == 0)
+        if (memory_same_name(games[i]->name, name))
             return (int)i;
     return -1;
 }
