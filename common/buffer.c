@@ -36,6 +36,11 @@ char *buffer_put_int(char *at, int64_t value)
     return end;
 }
 
+void buffer_append_thousandths(Buffer *buffer, int64_t value)
+{
+    buffer_printf(buffer, "%.3f", (double)value / 1000);
+}
+
 void buffer_append_hex(Buffer *buffer, const void *bytes, size_t length)
 {
     char *at = buffer_reserve(buffer, length * 2);

@@ -23,6 +23,7 @@ void buffer_grow(Buffer *buffer, size_t extra);
 void buffer_fini(Buffer *buffer);
 // Writes up to BUFFER_LONGEST_INT bytes, and returns where they end.
 char *buffer_put_int(char *at, int64_t value);
+void buffer_append_thousandths(Buffer *buffer, int64_t value);
 void buffer_append_hex(Buffer *buffer, const void *bytes, size_t length);
 void buffer_printf(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 // Replaces `removed` bytes at `offset` with `length` others.

@@ -129,7 +129,7 @@ void bind_usage(const Message *message, Buffer *out)
         if (field->type == FIELD_ENUM)
             bind_choices(field, "|", out);
         else if (field->type == FIELD_BOOL)
-            buffer_append_string(out, "on|off");
+            buffer_append_string(out, field->optional ? field->name : "on|off");
         else
             for (const char *at = field->name; *at; at++)
                 buffer_append_char(out, (char)toupper((unsigned char)*at));

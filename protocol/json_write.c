@@ -41,6 +41,8 @@ static inline char *put_scalar(char *at, const Field *field, const void *object)
 {
     if (field->type > FIELD_BOOL)
         return field_is_scalar(field) ? put_short_string(at, field_string(field, object)) : NULL;
+    if (field->thousandths)
+        return NULL;
     int64_t value = field_int(field, object);
     if (field->type == FIELD_BOOL)
         return (char *)memcpy(at, value ? "true " : "false", sizeof "false") + 5 - value;
@@ -80,6 +82,10 @@ static void write_items(Buffer *out, const Field *field, Span span, JsonAudience
 
 static void write_value(Buffer *out, const Field *field, const void *object, JsonAudience audience)
 {
+    if (field->thousandths) {
+        buffer_append_thousandths(out, field_int(field, object));
+        return;
+    }
     switch (field->type) {
     case FIELD_INT:
     case FIELD_BOOL: {

@@ -38,6 +38,7 @@ typedef struct {
     bool optional;    // input may leave it out, and output does while it is `initial` or empty
     bool screen_only; // for text and the store, not for the wire
     bool flat;        // a VALUE whose fields stand among its parent's, and whose row ends no line
+    bool thousandths; // an INT, not negative, that is written with three decimals
     bool rest;        // typed, it takes the rest of the line
     bool secret;      // typed, it is asked for when missing, and never shown
     bool confirmed;   // a secret that is asked for twice
@@ -85,6 +86,7 @@ typedef struct {
 
 #define AS_INT .type = FIELD_INT
 #define AS_INT_IN(least, most) .type = FIELD_INT, .min = (least), .max = (most)
+#define AS_THOUSANDTHS .type = FIELD_INT, .thousandths = true
 #define AS_BOOL .type = FIELD_BOOL
 #define AS_ENUM(list) .type = FIELD_ENUM, .names = (list)
 #define AS_CHARS .type = FIELD_CHARS

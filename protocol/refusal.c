@@ -4,6 +4,7 @@ const Field refusal_fields[] = {
     FIELD(Refusal, field, AS_CHARS, .optional = true),
     FIELD(Refusal, subject, AS_CHARS, .screen_only = true),
     FIELD(Refusal, suggestion, AS_STRING, .optional = true),
+    FIELD(Refusal, limit, AS_STRING, .optional = true),
     FIELD(Refusal, min, AS_INT, .optional = true),
     FIELD(Refusal, max, AS_INT, .optional = true),
     FIELD(Refusal, retry_after_ms, AS_INT, .optional = true),

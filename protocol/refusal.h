@@ -9,6 +9,7 @@ typedef struct {
     char field[48];   // the request field at fault
     char subject[96]; // what the sentence is about
     const char *suggestion;
+    const char *limit; // that was met
     int64_t min, max;
     int32_t retry_after_ms;
 } Refusal;

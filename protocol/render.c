@@ -120,7 +120,9 @@ static const char *scalar_text(Place place, Spare *spare)
 
 static void insert(Renderer *renderer, Place place)
 {
-    if (place.field->type == FIELD_INT) {
+    if (place.field->thousandths) {
+        buffer_append_thousandths(renderer->out, field_int(place.field, place.object));
+    } else if (place.field->type == FIELD_INT) {
         buffer_append_int(renderer->out, field_int(place.field, place.object));
     } else if (place.field->type == FIELD_KEY) {
         if (!field_is_empty(place.field, place.object))

@@ -4,11 +4,21 @@
 
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
+# Prints a Python that has the module: the system's, where its packages put them, or the user's.
+python_with() {
+    local python
+    for python in /usr/bin/python3 python3; do
+        "$python" -c "import $1" 2>/dev/null && echo "$python" && return
+    done
+    return 1
+}
+
 is_present() {
     local kind=${1%%:*} name=${1#*:}
     case $kind in
     command) command -v "$name" ;;
     library) pkg-config --exists "$name" ;;
+    module) python_with "$name" ;;
     header) echo "#include <$name>" | cc -E - ;;
     esac >/dev/null 2>&1
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "server/core/schema.h"
 #include "server/options.h"
 #include "server/verify.h"
 
@@ -63,6 +64,16 @@ static int check_data(const Options *options)
     }
     report_fini(&report);
     return content ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int print_schema(const Options *options)
+{
+    (void)options;
+    Buffer schema = {0};
+    schema_write(&schema);
+    fputs(buffer_string(&schema), stdout);
+    buffer_fini(&schema);
+    return EXIT_SUCCESS;
 }
 
 static int verify(const Options *options)
@@ -139,6 +150,7 @@ static const struct {
 } subcommands[] = {
     {"check-data", "[DIR]", 0, 1, check_data},
     {"backup", "FILE", 1, 1, backup},
+    {"schema", "", 0, 0, print_schema},
     {"verify", "FILE", 1, 1, verify},
 };
 

@@ -42,6 +42,7 @@ void options_print_help(void)
     puts("Usage: oraksil [OPTION]...        serve the arcade\n"
          "       oraksil check-data [DIR]   load the data files and say what was read\n"
          "       oraksil backup FILE        copy the store, even while a server uses it\n"
+         "       oraksil schema             print the JSON Schema of the protocol\n"
          "       oraksil verify FILE        play exported matches again, and check them\n");
     for (const Option *option = table; option < table + COUNT_OF(table); option++) {
         int width =

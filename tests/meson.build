@@ -2,7 +2,7 @@ test_args = [
   '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   '-DORAKSIL_BINARY="@0@"'.format(oraksil.full_path()),
 ]
-simulation = files('balance/simulation.c', 'balance/solver.c')
+simulation = files('balance/simulation.c')
 
 tools = {
   'balance': ['balance/main.c', simulation],
@@ -36,6 +36,7 @@ support = static_library(
 suites = {
   'unit': [
     'unit/baseball.c',
+    'unit/coach.c',
     'unit/common.c',
     'unit/commotion.c',
     'unit/contract.c',
@@ -54,6 +55,7 @@ suites = {
   'integration': [
     'integration/accounts.c',
     'integration/bad_clients.c',
+    'integration/bots.c',
     'integration/command_line.c',
     'integration/crashes.c',
     'integration/formats.c',

@@ -8,6 +8,7 @@
 #include "server/core/table.h"
 #include "server/core/table_view.h"
 #include "server/core/task.h"
+#include "server/core/token.h"
 
 typedef struct {
     const char *name, *password;
@@ -97,6 +98,9 @@ static void find_account(Task *task)
 {
     Entry *entry = (Entry *)task;
     task->status = store_find_account(task->store, entry->name.key, &entry->account);
+    entry->accepted = task->status == STORE_OK && token_is_shaped(entry->password.text) &&
+                      store_check_token(task->store, entry->account.id,
+                                        token_hash(entry->password.text).hex) == STORE_OK;
 }
 
 static void begin_entry(Session *session, const Credentials *credentials, TaskFn *on_found)
@@ -231,7 +235,9 @@ static void verify_password(Task *task)
 // Names are public, so answering an unknown one sooner gives nothing away.
 static void on_account_found(Task *task)
 {
-    if (task->status == STORE_OK)
+    if (((Entry *)task)->accepted)
+        on_verified(task);
+    else if (task->status == STORE_OK)
         task_run(task, LANE_HASH, verify_password, on_verified);
     else
         session_refuse_as(task->session, &bad_credentials, "");

@@ -34,6 +34,7 @@ typedef struct Arcade {
     KeySource keys;
     struct Room *rooms; // by code
     List queues[GAME_MOST];
+    Sample house_samples[GAME_MOST][STRENGTHS]; // for the arena, measured on first need
     uint64_t lobby_spent_until;
     int64_t last_match, last_guest;
     size_t jobs, hashes;

@@ -49,11 +49,12 @@ Changes changes_take(Player *player)
     ranking_diff(&player->counters, &registration->saved, &changes.scores);
     counters_diff(&player->counters, &registration->saved, &changes.counters);
     LIST_EACH (&player->matches, Match, link, match) {
-        if (match->saved_events == match->events.length &&
+        if (!match->unsaved_mark && match->saved_events == match->events.length &&
             match->saved_moves == match->moves.length)
             continue;
         *BUFFER_PUSH(&changes.open, Match *) =
             match_copy(match, match->saved_events, match->saved_moves);
+        match->unsaved_mark = false;
         match->saved_events = (uint32_t)match->events.length;
         match->saved_moves = (uint32_t)match->moves.length;
     }

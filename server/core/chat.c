@@ -7,9 +7,9 @@
 #include "server/core/player.h"
 #include "server/core/room.h"
 
-enum { LONGEST_TEXT = 200, MOST_IGNORED = 100, MOST_LISTED = 100, SHOWN_PLAYERS = 18 };
-// One speaker's pace, and the whole lobby's, since each line there goes to everybody.
-enum { BURST = 5, PACE_MS = 1000, LOBBY_BURST = 20, LOBBY_PACE_MS = 100 };
+enum { MOST_IGNORED = 100, MOST_LISTED = 100, SHOWN_PLAYERS = 18 };
+// The whole lobby has a pace too, since each line there goes to everybody.
+enum { LOBBY_BURST = 20, LOBBY_PACE_MS = 100 };
 
 typedef struct {
     const char *name, *text;
@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     ShownName name;
     const char *doing, *game, *room;
+    bool bot;
 } Presence;
 
 typedef struct {
@@ -47,7 +48,8 @@ static const Message chat_set = {
     MESSAGE("chat", "reply.chat", Switched, FIELD(Switched, on, AS_BOOL))};
 static const Message presence_part = {
     PART(Presence, FIELD_NAMED("name", Presence, name.text, AS_CHARS),
-         FIELD(Presence, doing, AS_STRING), FIELD(Presence, game, AS_STRING, .optional = true),
+         FIELD(Presence, bot, AS_BOOL, .optional = true), FIELD(Presence, doing, AS_STRING),
+         FIELD(Presence, game, AS_STRING, .optional = true),
          FIELD(Presence, room, AS_STRING, .optional = true))};
 static const Message who = {MESSAGE(
     "who", "reply.who", Who, FIELD(Who, players, AS_LIST(presence_part)),
@@ -60,9 +62,10 @@ static bool spend(Session *session, uint64_t *spent_until, uint64_t burst, uint6
 {
     uint64_t now = session->arcade->deadlines.now, until = MAX(*spent_until, now) + pace;
     if (until > now + burst * pace) {
-        session_refuse(
-            session,
-            &(Refusal){.kind = &too_fast, .retry_after_ms = (int32_t)(until - now - burst * pace)});
+        session_refuse(session,
+                       &(Refusal){.kind = &too_fast,
+                                  .limit = burst == CHAT_BURST ? "chat" : "lobby_chat",
+                                  .retry_after_ms = (int32_t)(until - now - burst * pace)});
         return false;
     }
     *spent_until = until;
@@ -80,8 +83,9 @@ static Player *find_other(Session *session, const char *name)
 
 Player *chat_reach(Session *session, const char *name)
 {
-    return spend(session, &session->chat_spent_until, BURST, PACE_MS) ? find_other(session, name)
-                                                                      : NULL;
+    return spend(session, &session->chat_spent_until, CHAT_BURST, CHAT_PACE_MS)
+               ? find_other(session, name)
+               : NULL;
 }
 
 static int64_t *find_ignored(const Player *listener, const Player *speaker)
@@ -112,7 +116,7 @@ static void run_say(Session *session, const void *request)
 {
     Arcade *arcade = session->arcade;
     const Room *room = room_of(session);
-    if (!spend(session, &session->chat_spent_until, BURST, PACE_MS) ||
+    if (!spend(session, &session->chat_spent_until, CHAT_BURST, CHAT_PACE_MS) ||
         (!room && !spend(session, &arcade->lobby_spent_until, LOBBY_BURST, LOBBY_PACE_MS)))
         return;
     Buffer text = {0};
@@ -194,7 +198,7 @@ static Presence presence_of(const Session *session)
                       : match ? "playing"
                               : "lobby",
                       game < 0 ? NULL : games[game]->name,
-                      room && !room->private ? room->code : NULL};
+                      room && !room->private ? room->code : NULL, player_is_bot(session->player)};
 }
 
 static void run_who(Session *session, const void *request)
@@ -213,7 +217,7 @@ static void run_who(Session *session, const void *request)
 }
 
 #define NAME_FIELD FIELD(Words, name, AS_STRING)
-#define TEXT_FIELD FIELD(Words, text, AS_STRING, .rest = true, .min = 1, .max = LONGEST_TEXT)
+#define TEXT_FIELD FIELD(Words, text, AS_STRING, .rest = true, .min = 1, .max = CHAT_LONGEST)
 
 const Command command_who = {
     .request = EMPTY_REQUEST("who"), .topic = TOPIC_CHAT, .run = run_who, .sends = MESSAGES(&who)};

@@ -62,7 +62,9 @@ extern const Command command_new, command_play, command_move, command_resign, co
     command_top, command_daily, command_history, command_replay, command_password, command_export,
     command_delete, command_rooms, command_create, command_join, command_start, command_bot,
     command_kick, command_leave, command_rematch, command_queue, command_challenge, command_who,
-    command_say, command_tell, command_ignore, command_chat, command_watch, command_spectators;
+    command_say, command_tell, command_ignore, command_chat, command_watch, command_spectators,
+    command_hint, command_review, command_rules, command_arena, command_token, command_tokens,
+    command_revoke;
 extern const Message refusal_unknown_op, refusal_unknown_game, refusal_guest;
 
 const Command *command_find(const char *name);

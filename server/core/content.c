@@ -74,7 +74,8 @@ static Buffer list_messages(void)
     for (const Command *const *command = commands; *command; command++)
         add_messages(&all, (*command)->sends);
     for (size_t i = 0; i < game_count; i++) {
-        add_messages(&all, MESSAGES(games[i]->view, games[i]->stats, games[i]->score));
+        add_messages(&all,
+                     MESSAGES(games[i]->view, games[i]->stats, games[i]->score, games[i]->note));
         add_messages(&all, games[i]->events);
         add_messages(&all, games[i]->shared ? games[i]->shared->events : NULL);
         add_messages(&all, games[i]->refusals);

@@ -23,11 +23,19 @@ static const Message rating_part = {PART(Rating, FIELD(Rating, played, AS_INT),
                                          FIELD(Rating, deviation, AS_INT, .merge = MERGE_LATEST),
                                          FIELD(Rating, volatility, AS_INT, .merge = MERGE_LATEST))};
 
+#define LATEST(name, member) FIELD_NAMED(name, Arena, member, AS_INT, .merge = MERGE_LATEST)
+
+static const Message arena_part = {
+    PART(Arena, FIELD(Arena, ever, AS_OBJECT(ranked_part)), LATEST("started", started),
+         LATEST("reported", reported), LATEST("finished", finished.count),
+         LATEST("sum", finished.sum), LATEST("squares", finished.squares))};
+
 static const Message standing_part = {PART(Standing,
                                            FIELD(Standing, ranked, AS_OBJECT(ranked_part)),
                                            FIELD(Standing, daily, AS_OBJECT(daily_part)),
                                            FIELD(Standing, together, AS_OBJECT(together_part)),
-                                           FIELD(Standing, rating, AS_OBJECT(rating_part)))};
+                                           FIELD(Standing, rating, AS_OBJECT(rating_part)),
+                                           FIELD(Standing, arena, AS_OBJECT(arena_part)))};
 
 static Counter all[GAME_MOST * 96];
 static size_t count;

@@ -23,12 +23,26 @@ typedef struct {
     int64_t played, rating, deviation, volatility;
 } Rating;
 
+enum { ARENA_BATCH = 200 };
+
+typedef struct {
+    int64_t count, sum, squares;
+} Sample;
+
+typedef struct {
+    Ranked ever;
+    // Of the present batch.
+    int64_t started, reported;
+    Sample finished;
+} Arena;
+
 // What the core itself counts in a game.
 typedef struct {
     Ranked ranked;
     Daily daily;
     Together together;
     Rating rating;
+    Arena arena;
 } Standing;
 
 // Zeroed is a player who has done nothing. Each part is made on first use.

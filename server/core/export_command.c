@@ -85,7 +85,8 @@ static void run_export(Session *session, const void *request)
     export->today = arcade_today(session->arcade);
     Buffer *json = &export->json;
     StatsPage page;
-    stats_fill(&page, session->arcade, player_name(player), &player->counters);
+    stats_fill(&page, session->arcade, player_name(player), player_is_bot(player),
+               &player->counters);
     buffer_append_string(json, "{\"format\":1");
     json_write_fields(json, &stats_page, &page, JSON_FOR_WIRE);
     buffer_append_string(json, ",\"unfinished\":[");

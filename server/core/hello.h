@@ -2,5 +2,7 @@
 
 #include "server/core/session.h"
 
+extern const Message hello_push;
+
 // The first line of a JSON connection.
 void hello_send(Session *session);

@@ -1,6 +1,7 @@
 // Finding one's way: the menu and help.
 #include <strings.h>
 
+#include "protocol/render.h"
 #include "server/core/command.h"
 #include "server/core/match.h"
 #include "server/core/player.h"
@@ -33,13 +34,24 @@ typedef struct {
 static const Message menu_item = {PART(MenuItem, FIELD(MenuItem, number, AS_INT),
                                        FIELD(MenuItem, game, AS_STRING),
                                        FIELD(MenuItem, unfinished, AS_BOOL))};
-static const Message menu = {MESSAGE("menu", "menu", Menu, FIELD(Menu, games, AS_LIST(menu_item)),
+static const Message menu = {MESSAGE("menu", "reply.menu", Menu,
+                                     FIELD(Menu, games, AS_LIST(menu_item)),
                                      FIELD(Menu, name, AS_STRING, .optional = true))};
 static const Message usage_part = {
     PART(Usage, FIELD(Usage, name, AS_STRING), FIELD(Usage, usage, AS_CHARS))};
 static const Message help = {MESSAGE("help", "reply.help", Help, FIELD(Help, topic, AS_STRING),
                                      FIELD(Help, commands, AS_LIST(usage_part)))};
 static const Message unknown_topic = {REFUSAL("bad_request", "error.unknown_topic")};
+
+typedef struct {
+    const char *game, *rules;
+} RulesPage;
+
+static const Message rules_words = {
+    MESSAGE("rules", "rules", RulesPage, FIELD(RulesPage, game, AS_STRING))};
+static const Message rules_page = {MESSAGE("rules", "reply.rules", RulesPage,
+                                           FIELD(RulesPage, game, AS_STRING),
+                                           FIELD(RulesPage, rules, AS_STRING))};
 
 static const char *const topic_names[] = {
     [TOPIC_PLAY] = "lobby",      [TOPIC_ROOMS] = "together",  [TOPIC_CHAT] = "company",
@@ -52,7 +64,9 @@ static void run_lobby(Session *session, const void *request)
     for (int game = 0; game < (int)game_count; game++)
         items[game] = (MenuItem){game + 1, games[game]->name,
                                  player_latest_match(session->player, game) != NULL};
-    session->match = NULL;
+    if (!session->match || !session->match->seats ||
+        !session_live_match(session)) // a clock may be running
+        session->match = NULL;
     session_reply(session, &menu, &(Menu){{items, game_count}, player_name(session->player)});
 }
 
@@ -93,6 +107,24 @@ static void run_help(Session *session, const void *request)
         session_refuse_as(session, &unknown_topic, asked);
     buffer_fini(&usages);
 }
+
+static void run_rules(Session *session, const void *request)
+{
+    if (command_find_game(session, ((const RulesPage *)request)->game) < 0)
+        return;
+    Buffer words = {0};
+    render_text(&words, session->language, false, (Value){&rules_words, request});
+    session_reply(session, &rules_page,
+                  &(RulesPage){((const RulesPage *)request)->game, buffer_string(&words)});
+    buffer_fini(&words);
+}
+
+const Command command_rules = {
+    .request = REQUEST("rules", RulesPage, FIELD(RulesPage, game, AS_STRING)),
+    .topic = TOPIC_PLAY,
+    .run = run_rules,
+    .sends = MESSAGES(&rules_page, &rules_words),
+};
 
 const Command command_lobby = {
     .request = EMPTY_REQUEST("lobby"),

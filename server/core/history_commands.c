@@ -34,6 +34,7 @@ typedef struct {
     Task task;
     int64_t id, player; // without an id, the player's newest
     Match *match;
+    bool sealed;
     Record stored;
 } Fetch;
 
@@ -149,7 +150,11 @@ static void on_fetched(Task *task)
     if (fetch->match)
         show_replay(task->session, fetch->match, fetch->stored.answer);
     else
-        session_refuse_as(task->session, task->status == STORE_OK ? &unreadable : &no_replay, "");
+        session_refuse_as(task->session,
+                          task->status == STORE_OK ? &unreadable
+                          : fetch->sealed          ? &still_sealed
+                                                   : &no_replay,
+                          "");
 }
 
 static void fetch_fini(Task *task)
@@ -172,6 +177,7 @@ static void run_replay(Session *session, const void *request)
         Fetch *fetch = task_create(session, sizeof *fetch, fetch_fini);
         fetch->id = match ? match->id : name ? match_id_of(name) : 0;
         fetch->player = !match && !name && player->registration ? player->registration->id : 0;
+        fetch->sealed = match != NULL;
         task_read(&fetch->task, fetch_record, on_fetched);
     }
 }

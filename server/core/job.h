@@ -6,7 +6,7 @@
 #include "common/list.h"
 
 // Store jobs run one at a time, in order, and complete in that order.
-typedef enum { LANE_STORE, LANE_HASH, LANES } Lane;
+typedef enum { LANE_STORE, LANE_HASH, LANE_THINK, LANES } Lane;
 
 typedef struct Job Job;
 struct Job {

@@ -31,6 +31,13 @@ static void reply(Session *session, Value value)
     open_reply(session);
     buffer_append_string(&session->output, "\"ok\":true");
     json_write_fields(&session->output, value.message, value.object, JSON_FOR_WIRE);
+    if (session->with_text) {
+        Buffer *text = &session->arcade->rendered;
+        text->length = 0;
+        render_lines(text, session->language, false, value);
+        buffer_append_string(&session->output, ",\"text\":");
+        json_write_string(&session->output, buffer_string(text));
+    }
     buffer_append_string(&session->output, "}\n");
 }
 
@@ -86,13 +93,14 @@ static bool keep_id(Session *session, const cJSON *id, Refusal *refusal)
 static bool open_envelope(Session *session, const cJSON *json, const Command **command,
                           Refusal *refusal)
 {
-    const cJSON *id = NULL, *op = NULL, *member;
+    const cJSON *id = NULL, *op = NULL, *with_text = NULL, *member;
     const char *repeated = NULL;
     cJSON_ArrayForEach (member, json) {
         const char *key = member->string;
-        const cJSON **slot = memory_same_name(key, "id")   ? &id
-                             : memory_same_name(key, "op") ? &op
-                                                           : NULL;
+        const cJSON **slot = memory_same_name(key, "id")          ? &id
+                             : memory_same_name(key, "op")        ? &op
+                             : memory_same_name(key, "with_text") ? &with_text
+                                                                  : NULL;
         if (slot && *slot)
             repeated = key;
         else if (slot)
@@ -100,6 +108,9 @@ static bool open_envelope(Session *session, const cJSON *json, const Command **c
     }
     if (!keep_id(session, id, refusal))
         return false;
+    session->with_text = with_text && cJSON_IsTrue(with_text);
+    if (with_text && !cJSON_IsBool(with_text) && !cJSON_IsNull(with_text))
+        return refusal_set_field(refusal, &refusal_not_a_switch, "with_text");
     if (repeated)
         return refusal_set_field(refusal, &refusal_repeated_field, repeated);
     if (!op || !op->valuestring)
@@ -120,7 +131,7 @@ static bool is_blank(const Frame *frame)
 
 static bool run_line(Session *session, const Frame *frame, Refusal *refusal)
 {
-    static const char *const envelope[] = {"id", "op", NULL};
+    static const char *const envelope[] = {"id", "op", "with_text", NULL};
     const cJSON *json = frame->edited ? NULL : json_read(frame->bytes, frame->length);
     if (!json || !cJSON_IsObject(json))
         return refusal_set(refusal, json ? &refusal_not_an_object : &refusal_bad_json, "");

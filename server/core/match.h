@@ -30,6 +30,8 @@ typedef struct Match {
     int8_t seats;                      // 0 for solo
     int8_t seat;                       // whose keepsake it is
     uint8_t outcomes[GAME_MOST_SEATS]; // Status
+    bool hinted;                       // so only a loss counts
+    bool unsaved_mark;                 // it has changed without an event
     bool ranked;                       // it counts on the leaderboard
     bool sealed;                       // others still play its key, so even its end reveals nothing
     int64_t state[];                   // then the options, then any seats' names

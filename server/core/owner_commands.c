@@ -4,6 +4,7 @@
 #include "server/core/password.h"
 #include "server/core/player.h"
 #include "server/core/task.h"
+#include "server/core/token.h"
 
 typedef struct {
     const char *password, *new_password;
@@ -14,11 +15,18 @@ typedef struct {
     Account account;
     Password password, new_password;
     bool proven, hashed, deleted;
+    Token token;
+    StoredToken stored;
     TaskFn *work, *then; // once the password is proven
 } Ownership;
 
 static const Message changed = {EMPTY_MESSAGE("password", "reply.password")};
 static const Message deleted = {EMPTY_MESSAGE("deleted", "reply.deleted")};
+static const Message push_deleted = {EMPTY_MESSAGE("deleted", "push.deleted")};
+static const Message token_made = {MESSAGE(
+    "token", "reply.token", Ownership, FIELD_NAMED("token", Ownership, token.text, AS_CHARS),
+    FIELD_NAMED("number", Ownership, stored.number, AS_INT))};
+static const Message too_many_tokens = {REFUSAL("too_many_tokens", "error.too_many_tokens")};
 static const Message wrong_password = {REFUSAL("bad_credentials", "error.wrong_password")};
 
 static void prove(Task *task)
@@ -59,7 +67,7 @@ static void forget_if_deleted(Task *task)
     if (player)
         player->registration->deleted = true;
     if (player && player->session)
-        session_dismiss(player->session, &deleted);
+        session_dismiss(player->session, &push_deleted);
     if (ownership->deleted)
         log_info("deleted %s", ownership->account.name);
 }
@@ -68,6 +76,7 @@ static void begin(Session *session, const OwnerRequest *request, TaskFn *work, T
 {
     Ownership *ownership = task_create(session, sizeof *ownership, forget_if_deleted);
     ownership->account.id = session->player->registration->id;
+    ownership->stored.made_at = arcade_time(session->arcade);
     ownership->work = work;
     ownership->then = then;
     SET_STRING(ownership->password.text, request->password);
@@ -108,6 +117,30 @@ static void run_delete(Session *session, const void *request)
     begin(session, request, delete_account, on_deleted);
 }
 
+static void add_token(Task *task)
+{
+    Ownership *ownership = (Ownership *)task;
+    ownership->token = token_make();
+    task->status =
+        store_add_token(task->store, ownership->account.id, token_hash(ownership->token.text).hex,
+                        TOKEN_MOST, &ownership->stored);
+}
+
+static void on_token_added(Task *task)
+{
+    if (task->status == STORE_TAKEN) {
+        session_refuse(task->session, &(Refusal){.kind = &too_many_tokens, .max = TOKEN_MOST});
+        return;
+    }
+    task->session->player->registration->bot = true;
+    session_reply(task->session, &token_made, task);
+}
+
+static void run_token(Session *session, const void *request)
+{
+    begin(session, request, add_token, on_token_added);
+}
+
 #define SECRET(member, ...) \
     FIELD(OwnerRequest, member, AS_STRING, .secret = true, .max = PASSWORD_MOST, __VA_ARGS__)
 
@@ -126,5 +159,13 @@ const Command command_delete = {
     .topic = TOPIC_ACCOUNT,
     .needs_account = true,
     .run = run_delete,
-    .sends = MESSAGES(&deleted, &wrong_password),
+    .sends = MESSAGES(&deleted, &push_deleted, &wrong_password),
+};
+
+const Command command_token = {
+    .request = REQUEST("token", OwnerRequest, SECRET(password, .rest = true)),
+    .topic = TOPIC_ACCOUNT,
+    .needs_account = true,
+    .run = run_token,
+    .sends = MESSAGES(&token_made, &too_many_tokens, &wrong_password),
 };

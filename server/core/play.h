@@ -28,3 +28,4 @@ void play_report(Session *session, Match *match, size_t offset);
 void play_return_to(Session *session, Match *match);
 // The session's match, or the one of that name. On NULL the request has been refused.
 Match *play_find(Session *session, const char *name);
+Match *play_find_live(Session *session, const char *name);

@@ -27,7 +27,7 @@ static const Field moved_fields[] = {FIELD(Moved, events, AS_EVENTS),
                                      {0}};
 
 const Message play_moved = {"moved", "reply.moved", sizeof(Moved), moved_fields};
-const Message play_update = {"update", "reply.moved", sizeof(Moved), moved_fields};
+const Message play_update = {"update", "push.update", sizeof(Moved), moved_fields};
 const Message play_looked = {MESSAGE("looked", "reply.looked", Moved, FIELD(Moved, view, AS_VALUE),
                                      FIELD_NAMED("history", Moved, events, AS_EVENTS),
                                      SCREEN_FIELDS)};
@@ -146,7 +146,7 @@ Match *play_find(Session *session, const char *name)
     return match;
 }
 
-static Match *find_live_match(Session *session, const char *name)
+Match *play_find_live(Session *session, const char *name)
 {
     Match *match = play_find(session, name);
     if (!match || session_live_match(session))
@@ -161,7 +161,7 @@ static Match *find_live_match(Session *session, const char *name)
 static void run_move(Session *session, const void *object)
 {
     const MoveRequest *request = object;
-    Match *match = find_live_match(session, request->match);
+    Match *match = play_find_live(session, request->match);
     if (!match)
         return;
     size_t offset = match->events.length;
@@ -179,7 +179,7 @@ static void run_move(Session *session, const void *object)
 
 static void run_resign(Session *session, const void *request)
 {
-    Match *match = find_live_match(session, ((const MatchRequest *)request)->match);
+    Match *match = play_find_live(session, ((const MatchRequest *)request)->match);
     if (!match)
         return;
     if (match->seats) {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "common/unicode.h"
+#include "server/core/arena.h"
 #include "server/core/daily.h"
 #include "server/core/name.h"
 #include "server/core/session.h"
@@ -51,6 +52,7 @@ void player_register(Player *player, const Account *account)
     Registration *registration = player->registration = memory_zeroed(sizeof *registration);
     registration->player = player;
     registration->id = account->id;
+    registration->bot = account->bot;
     registration->name = memory_string(account->name);
     registration->key = unicode_fold(account->name);
     HASH_ADD(hh, player->arcade->registrations, id, sizeof registration->id, registration);
@@ -137,7 +139,9 @@ static void retire(Player *player, Match *match)
 static void conclude(Player *player, Match *match)
 {
     match->ended_at = arcade_time(player->arcade);
-    if (match->ranked)
+    if (match->mode == MODE_ARENA)
+        arena_count_result(player, match);
+    if (match->ranked && !match->hinted)
         counters_standing(&player->counters, match->game)->ranked.points +=
             games[match->game]->points(match->state, match->status);
     if (match->day)
@@ -169,7 +173,7 @@ BadgeSet player_keep(Player *player, Match *keepsake)
 
 BadgeSet player_played(Player *player, Match *match, size_t offset)
 {
-    if (match->mode != MODE_PRACTICE) {
+    if (match->mode != MODE_PRACTICE && (!match->hinted || match->status == STATUS_LOST)) {
         void *counters = counters_own(&player->counters, match->game);
         Events events = events_since(&match->events, offset);
         EVENT_EACH (events, event)

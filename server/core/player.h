@@ -13,7 +13,8 @@ typedef struct Registration {
     Changes pending;  // what cannot be worked out when the next batch is made
     Link dirty;
     int64_t last_batch; // that holds something of this player's
-    bool deleted;       // from the store, so nobody may come back to it
+    bool bot;
+    bool deleted; // from the store, so nobody may come back to it
     UT_hash_handle hh;
     Player *player;
 } Registration;
@@ -53,6 +54,11 @@ typedef struct {
 // A guest is `guest-N`.
 ShownName player_shown_name(const Player *player);
 Player *player_find_online(const Arcade *arcade, const char *text);
+
+static inline bool player_is_bot(const Player *player)
+{
+    return player->registration && player->registration->bot;
+}
 
 static inline int64_t player_number(const Player *player)
 {

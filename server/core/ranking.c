@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-const char *const board_kind_names[] = {"solo", "rating", NULL};
+const char *const board_kind_names[] = {"solo", "rating", "arena", NULL};
 
 static const double million = 1e6;
 
@@ -50,6 +50,9 @@ static int64_t proven_level(const Ranked *ranked)
 
 int64_t ranking_score(const Standing *standing, BoardKind kind)
 {
+    if (kind == BOARD_ARENA)
+        return standing->arena.ever.played >= ARENA_BATCH ? proven_level(&standing->arena.ever)
+                                                          : NO_SCORE;
     if (kind ==
         BOARD_RATING) { // what the player is almost surely worth, so that one win tops nothing
         Glicko glicko = ranking_glicko(&standing->rating);

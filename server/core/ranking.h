@@ -4,7 +4,7 @@
 #include "server/core/counters.h"
 #include "server/core/glicko.h"
 
-typedef enum { BOARD_SOLO, BOARD_RATING, BOARDS } BoardKind;
+typedef enum { BOARD_SOLO, BOARD_RATING, BOARD_ARENA, BOARDS } BoardKind;
 extern const char *const board_kind_names[];
 
 enum { NO_SCORE = -1 };

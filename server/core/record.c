@@ -3,12 +3,13 @@
 #include "protocol/bind.h"
 #include "protocol/json_write.h"
 
-#define SCALAR_FIELDS                                                                         \
-    FIELD_NAMED("match", Record, match.text, AS_CHARS), FIELD(Record, game, AS_CHARS),        \
-        FIELD(Record, mode, AS_ENUM(mode_names), .optional = true),                           \
-        FIELD(Record, day, AS_INT, .optional = true), FIELD(Record, rules_version, AS_INT),   \
-        FIELD(Record, data, AS_CHARS), FIELD(Record, key, AS_KEY),                            \
-        FIELD(Record, answer, AS_CHARS, .optional = true), FIELD(Record, started_at, AS_INT), \
+#define SCALAR_FIELDS                                                                           \
+    FIELD_NAMED("match", Record, match.text, AS_CHARS), FIELD(Record, game, AS_CHARS),          \
+        FIELD(Record, mode, AS_ENUM(mode_names), .optional = true),                             \
+        FIELD(Record, day, AS_INT, .optional = true),                                           \
+        FIELD(Record, hinted, AS_BOOL, .optional = true), FIELD(Record, rules_version, AS_INT), \
+        FIELD(Record, data, AS_CHARS), FIELD(Record, key, AS_KEY),                              \
+        FIELD(Record, answer, AS_CHARS, .optional = true), FIELD(Record, started_at, AS_INT),   \
         FIELD(Record, ended_at, AS_INT, .optional = true)
 #define POSITION_FIELDS                                                   \
     FIELD(Record, turn, AS_INT_IN(0, GAME_MOST_MOVES), .optional = true), \
@@ -37,6 +38,7 @@ void record_init(Record *record, const Match *match)
         .turn = match->turn,
         .day = match->day,
         .ranked = match->ranked,
+        .hinted = match->hinted,
         .key = match->key,
         .started_at = match->started_at,
         .ended_at = match->ended_at,
@@ -148,8 +150,8 @@ static bool read_object(const cJSON *json, const char *name, const Message *mess
 static bool read_scalars(const cJSON *json, Record *record, Refusal *cause)
 {
     // With "id" and "ok" passed over, a reply to `replay` is a record too.
-    static const char *const others[] = {"options", "state", "moves", "events",
-                                         "players", "id",    "ok",    NULL};
+    static const char *const others[] = {"options", "state", "moves", "events", "players",
+                                         "id",      "ok",    "text",  NULL};
     if (!cJSON_IsObject(json))
         return refusal_set(cause, &refusal_bad_json, "");
     return bind_json(&scalars, record, json, others, cause) &&
@@ -183,6 +185,7 @@ Match *record_read(const cJSON *json, Record *record, Refusal *cause)
     match->turn = record->turn;
     match->day = record->day;
     match->ranked = record->ranked;
+    match->hinted = record->hinted;
     match->key = record->key;
     match->started_at = record->started_at;
     match->ended_at = record->ended_at;

@@ -11,7 +11,7 @@ typedef struct {
     char game[GAME_LONGEST_NAME + 1], data[FINGERPRINT_SIZE], answer[32];
     Mode mode;
     int32_t rules_version, turn, day;
-    bool ranked;
+    bool ranked, hinted;
     Key key;
     int64_t started_at, ended_at;
     Value options, state;

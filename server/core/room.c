@@ -6,6 +6,7 @@
 
 #include "server/core/broadcast.h"
 #include "server/core/player.h"
+#include "server/core/shared_match.h"
 #include "server/core/table.h"
 
 typedef struct {
@@ -220,7 +221,10 @@ void member_leave(Member *member)
 
 void member_disconnect(Member *member)
 {
-    if (member->player->registration && table_is_seated(member))
+    bool seated = table_is_seated(member);
+    bool has_finished = seated && member->room->rules->own_pace &&
+                        !shared_match_awaits(member->room->match, member->seat);
+    if ((seated && member->player->registration) || has_finished)
         room_announce(member->room, "away", member->name, NULL);
     else
         member_leave(member);

@@ -91,5 +91,6 @@ Member *member_create(Arcade *arcade, Player *player, Role role, List *list);
 void member_leave(Member *member);
 // NULL for a bot, or a player who is away.
 Session *member_session(const Member *member);
-// The player's session has gone. Only a registered player's seat in a running match waits.
+// The player's session has gone. In a running match a registered player's seat waits, and
+// a finished racer's result stands.
 void member_disconnect(Member *member);

@@ -172,7 +172,7 @@ static bool check_between_matches(const Session *session, const void *request, R
 static bool check_host(const Session *session, const void *request, Refusal *refusal)
 {
     const Member *member = session->player->member;
-    return check_between_matches(session, request, refusal) &&
+    return check_between_matches(session, request, refusal) && member &&
            (room_host(member->room) == member ||
             refusal_set(refusal, &not_host, room_host(member->room)->name));
 }
@@ -197,9 +197,9 @@ static void run_start(Session *session, const void *request)
 static void run_rematch(Session *session, const void *request)
 {
     Member *own = session->player->member;
-    own->ready = true;
+    own->ready = own->room->players.count > 1;
     LIST_EACH (&own->room->players, Member, link, member) {
-        if (member->player && !member->ready) {
+        if (own->ready && member->player && !member->ready) {
             room_announce(own->room, "ready", own->name, session);
             rooms_reply(session, own->room);
             return;

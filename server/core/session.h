@@ -46,7 +46,7 @@ struct Session {
     uint64_t chat_spent_until;
 
     // The JSON codec's: the id of the request being answered.
-    bool has_id;
+    bool has_id, with_text;
     int32_t id_number;
     char *id_string;
     // The text codec's.

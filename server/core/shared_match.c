@@ -28,7 +28,11 @@ static void finish_if_decided(Match *match, const uint8_t *before, const char *r
     for (int seat = 0; seat < match->seats; seat++)
         if (before[seat] == STATUS_PLAYING)
             tell_outcome(match, seat, reason);
-    match_finish(match, match->outcomes[0], reason);
+    // For those without a seat, a match ended as it did for its best one.
+    Status best = memchr(match->outcomes, STATUS_WON, sizeof match->outcomes)     ? STATUS_WON
+                  : memchr(match->outcomes, STATUS_DRAWN, sizeof match->outcomes) ? STATUS_DRAWN
+                                                                                  : STATUS_LOST;
+    match_finish(match, best, reason);
 }
 
 static void note_move(Match *match, int seat, char mark, const char *text)
@@ -48,7 +52,7 @@ bool shared_match_move(Match *match, int seat, const char *move, Refusal *refusa
         return false;
     }
     note_move(match, seat, ' ', move);
-    if (++match->turn >= GAME_MOST_MOVES && count_playing(match))
+    if (++match->turn >= GAME_MOST_MOVES && !rules_of(match)->own_pace && count_playing(match))
         play_finish_together(&play, STATUS_DRAWN, "move_limit");
     finish_if_decided(match, before, play.reason);
     return true;

@@ -32,7 +32,7 @@ static const Message standing_part = {
 
 const Message stats_page = {
     MESSAGE("stats", "reply.stats", StatsPage, FIELD(StatsPage, name, AS_STRING, .optional = true),
-            FIELD(StatsPage, stats, AS_MAP),
+            FIELD(StatsPage, bot, AS_BOOL, .optional = true), FIELD(StatsPage, stats, AS_MAP),
             FIELD(StatsPage, standings, AS_ARRAY(standing_part, StatsPage, standing_count)),
             FIELD(StatsPage, badges, AS_LIST(badge_part)),
             FIELD(StatsPage, nearest, AS_LIST(badge_part), .screen_only = true),
@@ -63,7 +63,8 @@ static BadgeSet nearest_unearned(const BadgeViews *views)
     return chosen;
 }
 
-void stats_fill(StatsPage *page, const Arcade *arcade, const char *name, const Counters *counters)
+void stats_fill(StatsPage *page, const Arcade *arcade, const char *name, bool bot,
+                const Counters *counters)
 {
     for (int i = 0; i < (int)game_count; i++) {
         const Game *game = games[i];
@@ -90,6 +91,7 @@ void stats_fill(StatsPage *page, const Arcade *arcade, const char *name, const C
     }
     const Badges *badges = &arcade->content->badges;
     page->name = name;
+    page->bot = bot;
     page->stats = (Span){page->values, game_count};
     page->standing_count = (int32_t)game_count;
     page->badges = badges_show(badges, counters, ~(BadgeSet)0, &page->badge_views);
@@ -99,10 +101,10 @@ void stats_fill(StatsPage *page, const Arcade *arcade, const char *name, const C
     page->badge_count = (int32_t)page->badges.count;
 }
 
-static void show(Session *session, const char *name, const Counters *counters)
+static void show(Session *session, const char *name, bool bot, const Counters *counters)
 {
     StatsPage page;
-    stats_fill(&page, session->arcade, name, counters);
+    stats_fill(&page, session->arcade, name, bot, counters);
     session_reply(session, &stats_page, &page);
 }
 
@@ -116,7 +118,7 @@ static void on_read(Task *task)
 {
     Reading *reading = (Reading *)task;
     const Player *present = player_find(task->arcade, reading->lookup.account.id);
-    show(task->session, reading->lookup.account.name,
+    show(task->session, reading->lookup.account.name, reading->lookup.account.bot,
          present ? &present->counters : &reading->counters);
 }
 
@@ -132,7 +134,8 @@ static void run_stats(Session *session, const void *request)
         lookup_run(task_create(session, sizeof(Reading), reading_fini), name, read_counters,
                    on_read);
     else
-        show(session, player_name(session->player), &session->player->counters);
+        show(session, player_name(session->player), player_is_bot(session->player),
+             &session->player->counters);
 }
 
 static void run_badges(Session *session, const void *request)

@@ -14,6 +14,7 @@ typedef struct {
 // It points into itself: fill it where it stands.
 typedef struct {
     const char *name;
+    bool bot;
     Span stats, badges, nearest;
     int32_t earned, badge_count, standing_count;
     StandingView standings[GAME_MOST];
@@ -24,4 +25,5 @@ typedef struct {
 
 extern const Message stats_page;
 
-void stats_fill(StatsPage *page, const Arcade *arcade, const char *name, const Counters *counters);
+void stats_fill(StatsPage *page, const Arcade *arcade, const char *name, bool bot,
+                const Counters *counters);

@@ -2,13 +2,14 @@
 
 #include "server/core/broadcast.h"
 #include "server/core/holds.h"
+#include "server/core/house_bot.h"
 #include "server/core/play.h"
 #include "server/core/player.h"
 #include "server/core/ranking.h"
 #include "server/core/shared_match.h"
 #include "server/core/table_view.h"
 
-enum { BOT_PAUSE_MS = 700 };
+enum { BOT_PAUSE_MS = 700, HURRIED_BOT_PAUSE_MS = 10 };
 
 bool table_is_seated(const Member *member)
 {
@@ -27,17 +28,13 @@ static void on_timeout(Deadline *clock)
 
 static void on_bot_turn(Deadline *clock)
 {
-    Member *member = CONTAINER_OF(clock, Member, clock);
+    house_bot_think(CONTAINER_OF(clock, Member, clock));
+}
+
+void table_play_bot(Member *member, const char *move)
+{
     Room *room = member->room;
     Match *match = room->match;
-    GameScratch view;
-    Key key = random_fresh_key(&room->arcade->keys);
-    Random random = random_stream(&key, 0, 0);
-    char move[ADVICE_SIZE] = "";
-    games[room->game]->advise(&(Advice){shared_match_view(match, member->seat, &view).object,
-                                        room->arcade->content->games[room->game].tables,
-                                        member->strength, &random},
-                              move);
     size_t offset = match->events.length;
     if (shared_match_move(match, member->seat, move, &(Refusal){0}))
         publish(room, offset, member->seat, NULL);
@@ -50,12 +47,16 @@ static void on_bot_turn(Deadline *clock)
 static void wind_clocks(Room *room, int mover)
 {
     Deadlines *deadlines = &room->arcade->deadlines;
+    // Once only bots still race, nobody needs time to follow them.
+    uint64_t pause = room->rules->own_pace ? HURRIED_BOT_PAUSE_MS : BOT_PAUSE_MS;
+    LIST_EACH (&room->players, Member, link, member)
+        if (member->player && shared_match_awaits(room->match, member->seat))
+            pause = BOT_PAUSE_MS;
     LIST_EACH (&room->players, Member, link, member) {
         if (!room_is_playing(room) || !shared_match_awaits(room->match, member->seat))
             deadline_cancel(deadlines, &member->clock);
         else if (member->seat == mover || !deadline_is_set(&member->clock))
-            deadline_set(deadlines, &member->clock,
-                         member->player ? room->arcade->turn_ms : BOT_PAUSE_MS,
+            deadline_set(deadlines, &member->clock, member->player ? room->arcade->turn_ms : pause,
                          member->player ? on_timeout : on_bot_turn);
     }
 }
@@ -67,10 +68,9 @@ static void rate(Room *room)
         ranking_rate(&counters_standing(&seated[0]->player->counters, room->game)->rating,
                      &counters_standing(&seated[1]->player->counters, room->game)->rating,
                      room->match->outcomes[0]);
-    room->rated = false;
 }
 
-static void tell(Member *member, size_t offset, Session *asker)
+static void tell(Member *member, size_t offset, int mover, Session *asker)
 {
     Room *room = member->room;
     Session *session = member_session(member);
@@ -84,6 +84,7 @@ static void tell(Member *member, size_t offset, Session *asker)
     // After its own `over` a seat hears only, with no events, how the match ended.
     if (!session || (was_out && room_is_playing(room)))
         return;
+    bool bot_moved = mover != NO_SEAT && room->seated[mover] && !room->seated[mover]->player;
     TableView shown;
     BadgeViews badges;
     table_view_init(&shown, room, member->seat, was_out ? room->match->events.length : offset);
@@ -91,8 +92,8 @@ static void tell(Member *member, size_t offset, Session *asker)
         badges_show(&room->arcade->content->badges, &member->player->counters, earned, &badges);
     shown.moved.quiet &= session != asker;
     shown.moved.over &= !member->leaving;
-    if (shown.moved.quiet && shared_match_awaits(room->match, member->seat))
-        shown.moved.seating = (Value){0}; // somebody who is thinking is not interrupted
+    if (shown.moved.quiet && (shared_match_awaits(room->match, member->seat) || bot_moved))
+        shown.moved.seating = (Value){0}; // not worth a line on the screen
     if (session == asker)
         session_reply_saved(session, settles ? member->player : NULL, &play_moved, &shown.moved);
     else
@@ -108,7 +109,7 @@ static void publish(Room *room, size_t offset, int mover, Session *asker)
         room_stir(room);
     }
     LIST_EACH (&room->players, Member, link, member)
-        tell(member, offset, asker);
+        tell(member, offset, mover, asker);
     if (!room->spectators.count)
         return;
     TableView shown;
@@ -121,15 +122,20 @@ static void publish(Room *room, size_t offset, int mover, Session *asker)
 
 static void point_sessions_at(const List *members, Match *match)
 {
-    LIST_EACH (members, Member, link, member)
-        if (member_session(member))
-            member_session(member)->match = match;
+    LIST_EACH (members, Member, link, member) {
+        Session *session = member_session(member);
+        // A spectator who plays alone meanwhile goes on with that.
+        if (session && (member->role == ROLE_PLAYER || !session->match || session->match->seats ||
+                        !session_live_match(session)))
+            session->match = match;
+    }
 }
 
 void table_start(Room *room, Session *asker)
 {
     Arcade *arcade = room->arcade;
     Match *last = room->match;
+    room->rated &= !last; // a rematch is a choice of opponent
     int count = (int)room->players.count, seat = room->matches++ % count; // who goes first rotates
     const char *names[GAME_MOST_SEATS];
     LIST_EACH (&room->players, Member, link, member) {

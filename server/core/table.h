@@ -10,6 +10,8 @@ void table_withdraw(Member *member, const char *reason, Session *asker);
 // Answers the member's session.
 void table_move(Member *member, const char *move, int32_t turn);
 
+void table_play_bot(Member *member, const char *move);
+
 // Whether it has a seat whose outcome is open.
 bool table_is_seated(const Member *member);
 // Replies with the member's view, and with the history if `with_history`.

@@ -5,7 +5,8 @@
 static const Message seat_part = {
     PART(SeatView, FIELD(SeatView, seat, AS_INT), FIELD(SeatView, name, AS_STRING),
          FIELD(SeatView, status, AS_ENUM(status_names)), FIELD(SeatView, score, AS_FLAT_VALUE),
-         FIELD(SeatView, awaited, AS_BOOL), FIELD(SeatView, clock_ms, AS_INT, .optional = true),
+         FIELD(SeatView, awaited, AS_BOOL), FIELD(SeatView, own, AS_BOOL, .screen_only = true),
+         FIELD(SeatView, clock_ms, AS_INT, .optional = true),
          FIELD(SeatView, bot, AS_BOOL, .optional = true),
          FIELD(SeatView, away, AS_BOOL, .optional = true))};
 
@@ -40,6 +41,7 @@ static void fill_seating(TableView *shown, const Room *room, int own_seat)
             .measure = room->rules->measure(match->state, seat),
             .score = {games[match->game]->score, &view->measure},
             .awaited = awaited,
+            .own = seat == own_seat,
             .clock_ms =
                 awaited && member->player ? (int32_t)(MAX(member->clock.due, now + 1) - now) : 0,
             .bot = strchr(shown->names[seat], ':') != NULL,
@@ -70,7 +72,7 @@ void table_view_init(TableView *shown, const Room *room, int seat, size_t offset
         .players = {shown->names, (size_t)match->seats},
         .game = games[match->game]->name,
         .mode = match->mode,
-        .over = seat != NO_SEAT && head->status != STATUS_PLAYING,
+        .over = seat != NO_SEAT && !room_is_playing(room),
         .quiet = !board_changed && room_is_playing(room),
     };
 }

@@ -8,7 +8,7 @@ typedef struct {
     int32_t seat, measure, clock_ms;
     const char *name;
     Status status;
-    bool bot, away, awaited;
+    bool bot, away, awaited, own;
     Value score;
 } SeatView;
 

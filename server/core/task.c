@@ -61,8 +61,9 @@ static void done(Job *job)
 
 void task_refuse_busy(Task *task)
 {
-    session_refuse(task->session,
-                   &(Refusal){.kind = &refusal_busy, .retry_after_ms = BUSY_RETRY_MS});
+    session_refuse(task->session, &(Refusal){.kind = &refusal_busy,
+                                             .limit = "password_checks",
+                                             .retry_after_ms = BUSY_RETRY_MS});
 }
 
 void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)

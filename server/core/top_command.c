@@ -4,10 +4,11 @@
 #include "server/core/ranking.h"
 #include "server/core/task.h"
 
-enum { PLACES_OF_ONE = 10, PLACES_OF_EACH = 3, PLACES_ON_SCREEN = 7 };
+enum { PLACES_OF_ONE = 10, PLACES_OF_EACH = 3, PLACES_ON_SCREEN = 4 };
 
 typedef struct {
     const char *game;
+    bool bots, people;
 } TopRequest;
 
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
     Task task;
     int64_t player;
     int32_t count, places;
-    bool guest;
+    bool guest, bots;
     Listing boards[GAME_MOST * BOARDS];
 } Top;
 
@@ -39,16 +40,16 @@ static const Message listing_part = {
          FIELD(Listing, shown, AS_LIST(placing_part), .screen_only = true),
          FIELD(Listing, you, AS_POINTER(placing_part)))};
 
-static const Message top_reply = {MESSAGE("top", "reply.top", Top,
-                                          FIELD(Top, boards, AS_ARRAY(listing_part, Top, count)),
-                                          FIELD(Top, guest, AS_BOOL, .screen_only = true))};
+static const Message top_reply = {
+    MESSAGE("top", "reply.top", Top, FIELD(Top, boards, AS_ARRAY(listing_part, Top, count)),
+            FIELD(Top, bots, AS_BOOL), FIELD(Top, guest, AS_BOOL, .screen_only = true))};
 
 static void read_boards(Task *task)
 {
     Top *top = (Top *)task;
     for (int i = 0; i < top->count && task->status == STORE_OK; i++)
-        task->status = store_read_board(task->store, top->boards[i].name.text, top->places,
-                                        top->player, &top->boards[i].board);
+        task->status = store_read_board(task->store, top->boards[i].name.text, top->bots,
+                                        top->places, top->player, &top->boards[i].board);
 }
 
 static void on_read(Task *task)
@@ -72,6 +73,7 @@ static void run_top(Session *session, const void *object)
     const Registration *registration = session->player->registration;
     Top *top = task_create(session, sizeof *top, NULL);
     top->player = registration ? registration->id : 0;
+    top->bots = request->bots || (!request->people && registration && registration->bot);
     top->guest = !registration;
     top->places = request->game ? PLACES_OF_ONE : PLACES_OF_EACH;
     for (int game = only; game < (request->game ? only + 1 : (int)game_count); game++)
@@ -82,7 +84,9 @@ static void run_top(Session *session, const void *object)
 }
 
 const Command command_top = {
-    .request = REQUEST("top", TopRequest, FIELD(TopRequest, game, AS_STRING, .optional = true)),
+    .request = REQUEST("top", TopRequest, FIELD(TopRequest, game, AS_STRING, .optional = true),
+                       FIELD(TopRequest, bots, AS_BOOL, .optional = true),
+                       FIELD(TopRequest, people, AS_BOOL, .optional = true)),
     .topic = TOPIC_RECORDS,
     .run = run_top,
     .sends = MESSAGES(&top_reply),

@@ -44,6 +44,10 @@ static void run_watch(Session *session, const void *object)
 {
     const WatchRequest *request = object;
     const char *asked = request->room ? request->room : request->name ? request->name : "";
+    if (!*asked) {
+        session_refuse(session, &(Refusal){.kind = &refusal_missing_field, .field = "room"});
+        return;
+    }
     Room *room = request->room ? room_find(session->arcade, asked) : NULL;
     Player *player = room ? NULL : player_find_online(session->arcade, asked);
     if (player && player->member && player->member->role == ROLE_PLAYER &&

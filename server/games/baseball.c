@@ -229,6 +229,7 @@ const Game baseball_game = {
     .counters = &counters_message,
     .stats = &stats_message,
     .score = &score_message,
+    .every_move_counts = true,
     .events = MESSAGES(&judged),
     .refusals = MESSAGES(&not_digits, &wrong_length, &has_zero, &repeated_digit),
     .start = start,
@@ -241,5 +242,8 @@ const Game baseball_game = {
     .report = report,
     .expand = expand,
     .advise = baseball_advise,
+    .coach = baseball_coach,
+    .note = &baseball_note,
+    .arena = {"tries", 12, 4637}, // 2,337 guesses over the 504
     .shared = &baseball_duel,
 };

@@ -37,6 +37,9 @@ extern const Game baseball_game;
 extern const SharedMode baseball_duel;
 
 bool baseball_check_number(BaseballOptions options, const char *number, Refusal *refusal);
+extern const Message baseball_note;
+
+void baseball_coach(const Lesson *lesson, void *note);
 void baseball_advise(const Advice *advice, char *move);
 
 // Both are valid numbers of the same length.

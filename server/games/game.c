@@ -2,7 +2,7 @@
 
 const char *const status_names[] = {"playing", "won", "lost", "drawn", NULL};
 
-const char *const mode_names[] = {"solo", "practice", "daily", "race",
+const char *const mode_names[] = {"solo", "practice", "daily", "arena", "race",
                                   "duel", "coop",     "party", NULL};
 const char *const strength_names[] = {"easy", "normal", "hard", NULL};
 

@@ -23,6 +23,7 @@ typedef enum {
     MODE_SOLO,
     MODE_PRACTICE,
     MODE_DAILY,
+    MODE_ARENA,
     MODE_RACE,
     MODE_DUEL,
     MODE_COOP,
@@ -139,6 +140,7 @@ typedef struct {
     int most_seats;
     bool rivals;         // the last seat left wins
     bool private_focus;  // events under a seat's focus are for that seat alone
+    bool own_pace;       // each seat plays by itself, under its own move limit
     bool tallied;        // its events count as achievements; `tally` then gets no state
     const Message *view; // optional: one that `show` may return besides the game's
     const Message *const *events;
@@ -155,10 +157,10 @@ typedef struct {
     const char *(*expand)(const void *state, int seat, char *typed); // optional
 } SharedMode;
 
-typedef enum { STRENGTH_EASY, STRENGTH_NORMAL, STRENGTH_HARD } Strength;
+typedef enum { STRENGTH_EASY, STRENGTH_NORMAL, STRENGTH_HARD, STRENGTHS } Strength;
 extern const char *const strength_names[];
 
-enum { ADVICE_SIZE = 32 };
+enum { ADVICE_SIZE = 32, GAME_LARGEST_NOTE = 128 };
 
 // All that a house bot knows.
 typedef struct {
@@ -167,6 +169,21 @@ typedef struct {
     Strength strength;
     Random *random;
 } Advice;
+
+// A turn of a solo match, for the coach.
+typedef struct {
+    Advice advice;      // the position before the move
+    Events before;      // all up to it
+    const char *played; // NULL for a hint
+    Events outcome;     // of that move; they follow `before` in memory
+} Lesson;
+
+// How the arena values a match: a win by its measure, or as 100 where more is better.
+typedef struct {
+    const char *unit;
+    int32_t loss;    // also the worst that a win counts as
+    int32_t optimum; // the best known mean, in thousandths; 0 if none is known
+} ArenaScale;
 
 struct Game {
     const char *name;
@@ -179,6 +196,7 @@ struct Game {
     const Message *stats;    // what `report` makes of them, or `counters` again
     const Message *score;    // one int32_t: what `measure` gives
     bool more_is_better;
+    bool every_move_counts; // toward the measure, the winning one too
     const Message *const *events, *const *refusals;
     DataFile files[GAME_MOST_FILES];
 
@@ -206,6 +224,10 @@ struct Game {
     const char *(*expand)(const void *state, char *typed);
     // Optional. A house bot's move, into ADVICE_SIZE zeroed bytes.
     void (*advise)(const Advice *advice, char *move);
+    // Optional. Fills a `note`, which comes as the last turn left it. Both run off the loop.
+    void (*coach)(const Lesson *lesson, void *note);
+    const Message *note;
+    ArenaScale arena;
     const SharedMode *shared; // optional; every game can be raced
 };
 

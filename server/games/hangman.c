@@ -215,5 +215,8 @@ const Game hangman_game = {
     .points = points,
     .answer = answer,
     .advise = hangman_advise,
+    .coach = hangman_coach,
+    .note = &hangman_note,
+    .arena = {"misses", HANGMAN_LIVES},
     .shared = &hangman_coop,
 };

@@ -32,4 +32,7 @@ typedef struct {
 extern const Game hangman_game;
 extern const SharedMode hangman_coop;
 
+extern const Message hangman_note;
+
+void hangman_coach(const Lesson *lesson, void *note);
 void hangman_advise(const Advice *advice, char *move);

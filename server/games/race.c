@@ -4,6 +4,8 @@
 typedef struct {
     const Game *game;
     Status results[GAME_MOST_SEATS]; // of the seats' own matches
+    int32_t moves[GAME_MOST_SEATS];
+    bool stopped[GAME_MOST_SEATS];
     int64_t states[];
 } Race;
 
@@ -43,7 +45,8 @@ static void start(Play *play, const void *options, const DataTable *data)
 
 static bool awaits(const void *state, int seat)
 {
-    return ((const Race *)state)->results[seat] == STATUS_PLAYING;
+    const Race *race = state;
+    return race->results[seat] == STATUS_PLAYING && !race->stopped[seat];
 }
 
 static int32_t measure(const void *state, int seat)
@@ -53,22 +56,24 @@ static int32_t measure(const void *state, int seat)
 }
 
 // Where fewer is better, a seat that can no longer draw level does not keep the others waiting.
+// It plays on if the leader leaves.
 static void judge(Play *play)
 {
     Race *race = play->state;
-    int64_t merits[GAME_MOST_SEATS], best = -1;
+    const Game *game = race->game;
+    int64_t merits[GAME_MOST_SEATS] = {0}, best = -1;
     for (int seat = 0; seat < play->seats; seat++) {
-        merits[seat] =
-            game_merit(race->game, race->results[seat] != STATUS_LOST, measure(race, seat));
-        if (play->outcomes[seat] == STATUS_PLAYING && !awaits(race, seat))
+        bool unfinished = race->results[seat] == STATUS_PLAYING;
+        merits[seat] = game_merit(game, race->results[seat] != STATUS_LOST,
+                                  measure(race, seat) + (unfinished && game->every_move_counts));
+        if (play->outcomes[seat] == STATUS_PLAYING && !unfinished)
             best = MAX(best, merits[seat]);
     }
     int winners = 0, running = 0;
     for (int seat = 0; seat < play->seats; seat++) {
         if (play->outcomes[seat] != STATUS_PLAYING)
             continue;
-        if (!race->game->more_is_better && awaits(race, seat) && merits[seat] < best)
-            race->results[seat] = STATUS_LOST;
+        race->stopped[seat] = !game->more_is_better && merits[seat] < best;
         running += awaits(race, seat);
         winners += merits[seat] == best;
     }
@@ -88,7 +93,8 @@ static bool move(Play *play, const char *text)
     if (!race->game->move(&own, text))
         return false;
     play_focus(play, NO_SEAT);
-    race->results[play->seat] = own.status;
+    bool at_limit = ++race->moves[play->seat] >= GAME_MOST_MOVES && own.status == STATUS_PLAYING;
+    race->results[play->seat] = at_limit ? STATUS_LOST : own.status;
     judge(play);
     return true;
 }
@@ -101,8 +107,9 @@ static const Message *show(const void *state, int seat, void *view)
         return &stands_view;
     // The game draws its own match, which may have ended before the race, or not at all.
     Status status = head->status;
-    head->status =
-        awaits(race, seat) && status != STATUS_PLAYING ? STATUS_LOST : race->results[seat];
+    head->status = race->results[seat] == STATUS_PLAYING && status != STATUS_PLAYING
+                       ? STATUS_LOST
+                       : race->results[seat];
     race->game->show(state_of(race, seat), view);
     head->status = status;
     return race->game->view;
@@ -119,6 +126,7 @@ const SharedMode race_mode = {
     .most_seats = GAME_MOST_SEATS,
     .rivals = true,
     .private_focus = true,
+    .own_pace = true,
     .view = &stands_view,
     .state_size = state_size,
     .start = start,

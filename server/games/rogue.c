@@ -347,5 +347,8 @@ const Game rogue_game = {
     .points = points,
     .expand = expand,
     .advise = rogue_advise,
+    .coach = rogue_coach,
+    .note = &rogue_note,
+    .arena = {"percent_cleared"},
     .shared = &rogue_party,
 };

@@ -96,6 +96,9 @@ extern const Message rogue_appeared, rogue_acted, rogue_fought, rogue_rested, ro
 extern const Game rogue_game;
 extern const SharedMode rogue_party;
 
+extern const Message rogue_note;
+
+void rogue_coach(const Lesson *lesson, void *note);
 void rogue_advise(const Advice *advice, char *move);
 
 // The steps of a run, which a party takes too. The state is a Rogue.

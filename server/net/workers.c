@@ -4,15 +4,16 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static const int thread_counts[LANES] = {[LANE_STORE] = 1, [LANE_HASH] = WORKERS_MOST_THREADS};
+static const int thread_counts[LANES] = {
+    [LANE_STORE] = 1, [LANE_HASH] = WORKERS_MOST_THREADS, [LANE_THINK] = 1};
 
 static void work(void *argument)
 {
-    enum { HASHING_NICENESS = 10 };
+    enum { BACKGROUND_NICENESS = 10 };
     WorkQueue *queue = argument;
     Workers *workers = queue->workers;
-    if (queue == &workers->queues[LANE_HASH]) // a rush of logins must not slow play down
-        setpriority(PRIO_PROCESS, (id_t)gettid(), HASHING_NICENESS);
+    if (queue != &workers->queues[LANE_STORE]) // a rush of logins or hints must not slow play down
+        setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);
     uv_mutex_lock(&workers->mutex);
     while (!workers->stopping) {
         Job *job = LIST_ITEM(queue->waiting.first, Job, link);

@@ -1,6 +1,6 @@
 #include "server/store/internal.h"
 
-#define SELECT_ACCOUNT "SELECT id, name, password_hash FROM players WHERE "
+#define SELECT_ACCOUNT "SELECT id, name, password_hash, bot FROM players WHERE "
 
 static StoreStatus take_account(Store *store, Account *account)
 {
@@ -10,6 +10,7 @@ static StoreStatus take_account(Store *store, Account *account)
     account->id = sql_int(sql, 0);
     SET_STRING(account->name, sql_text(sql, 1));
     SET_STRING(account->password_hash, sql_text(sql, 2));
+    account->bot = sql_int(sql, 3);
     return store_end(store, STORE_OK);
 }
 
@@ -39,6 +40,7 @@ StoreStatus store_delete_account(Store *store, int64_t player)
         "DELETE FROM open_matches WHERE player = $1",
         "DELETE FROM finished_matches WHERE player = $1",
         "DELETE FROM set_aside WHERE player = $1",
+        "DELETE FROM tokens WHERE player = $1",
         "DELETE FROM counters WHERE player = $1",
         "DELETE FROM players WHERE id = $1",
     };

@@ -11,11 +11,12 @@ bool store_batch_begin(Store *store, int64_t number)
 bool store_batch_player(Store *store, int64_t player, int64_t finished)
 {
     Sql *sql = store->sql;
-    SQL_RUN(sql, "SELECT finished FROM players WHERE id = $1", SQL_INT(player));
+    SQL_RUN(sql, "SELECT finished, bot FROM players WHERE id = $1", SQL_INT(player));
     if (!sql_next_row(sql))
         return false;
     store->batch_player = player;
     store->batch_finished = sql_int(sql, 0);
+    store->batch_bot = sql_int(sql, 1);
     int64_t total = store->batch_finished + finished;
     if (finished)
         SQL_RUN(sql, "UPDATE players SET finished = $1 WHERE id = $2", SQL_INT(total),

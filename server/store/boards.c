@@ -1,4 +1,15 @@
+#include <stdio.h>
+
 #include "server/store/internal.h"
+
+#define BOTS ".bots"
+
+// Each board has a twin for bots.
+static const char *twin(const char *name, bool bots, char (*room)[64])
+{
+    snprintf(*room, sizeof *room, "%s%s", name, bots ? BOTS : "");
+    return *room;
+}
 
 static void count_score(Sql *sql, const char *board, int64_t score, int64_t change)
 {
@@ -21,6 +32,8 @@ static bool read_score(Sql *sql, const char *board, int64_t player, int64_t *sco
 void store_batch_score(Store *store, const char *board, int64_t score)
 {
     Sql *sql = store->sql;
+    char room[64];
+    board = twin(board, store->batch_bot, &room);
     int64_t former;
     if (read_score(sql, board, store->batch_player, &former))
         count_score(sql, board, former, -1);
@@ -31,12 +44,28 @@ void store_batch_score(Store *store, const char *board, int64_t score)
             SQL_INT(store->batch_player), SQL_TEXT(board), SQL_INT(score));
 }
 
-void boards_remove_player(Sql *sql, int64_t player)
+static void uncount(Sql *sql, int64_t player)
 {
     SQL_RUN(sql,
             "UPDATE score_counts SET players = players - 1"
             " WHERE (board, score) IN (SELECT board, score FROM scores WHERE player = $1)",
             SQL_INT(player));
+}
+
+void boards_move_to_bots(Sql *sql, int64_t player)
+{
+    uncount(sql, player);
+    SQL_RUN(sql, "UPDATE scores SET board = board || '" BOTS "' WHERE player = $1",
+            SQL_INT(player));
+    SQL_RUN(sql,
+            "INSERT INTO score_counts SELECT board, score, 1 FROM scores WHERE player = $1"
+            " ON CONFLICT (board, score) DO UPDATE SET players = score_counts.players + 1",
+            SQL_INT(player));
+}
+
+void boards_remove_player(Sql *sql, int64_t player)
+{
+    uncount(sql, player);
     SQL_RUN(sql, "DELETE FROM scores WHERE player = $1", SQL_INT(player));
 }
 
@@ -47,10 +76,12 @@ static int64_t players_above(Sql *sql, const char *board, int64_t score)
     return sql_next_row(sql) ? sql_int(sql, 0) : 0;
 }
 
-StoreStatus store_read_board(Store *store, const char *name, int32_t count, int64_t player,
-                             Board *board)
+StoreStatus store_read_board(Store *store, const char *name, bool bots, int32_t count,
+                             int64_t player, Board *board)
 {
     Sql *sql = store->sql;
+    char room[64];
+    name = twin(name, bots, &room);
     *board = (Board){.players = players_above(sql, name, INT64_MIN)};
     if (read_score(sql, name, player, &board->own.score))
         board->own.rank = players_above(sql, name, board->own.score) + 1;

@@ -9,12 +9,14 @@ struct Store {
     int64_t epoch;
     Key secret;
     int64_t batch_player, batch_finished;
+    bool batch_bot;
 };
 
 // The schema as a list of migrations. A released step never changes: add another.
 extern const char *const schema_steps[];
 extern const int schema_step_count;
 
+void boards_move_to_bots(Sql *sql, int64_t player);
 void boards_remove_player(Sql *sql, int64_t player);
 
 // Ends the statements so far; `status` stands unless they failed.

@@ -8,6 +8,7 @@ store_lib = static_library(
   'schema.c',
   'sqlite.c',
   'store.c',
+  'tokens.c',
   dependencies: [common, sqlite],
 )
 store = declare_dependency(link_with: store_lib, dependencies: common)

@@ -35,6 +35,7 @@ typedef struct {
     int64_t id;
     char name[96];
     char password_hash[128];
+    bool bot; // it has made a token, and is ranked apart for good
 } Account;
 
 typedef void CounterFn(void *context, const char *name, int64_t value);
@@ -47,6 +48,17 @@ StoreStatus store_create_account(Store *store, const char *key, Account *account
 StoreStatus store_set_password(Store *store, const Account *account);
 StoreStatus store_delete_account(Store *store, int64_t player);
 StoreStatus store_read_counters(Store *store, int64_t player, CounterFn *on_counter, void *context);
+
+typedef struct {
+    int64_t number, made_at;
+} StoredToken;
+
+// Sets the token's number, and makes the account a bot's. STORE_TAKEN if it has `most` already.
+StoreStatus store_add_token(Store *store, int64_t player, const char *hash, int most,
+                            StoredToken *token);
+StoreStatus store_check_token(Store *store, int64_t player, const char *hash);
+StoreStatus store_read_tokens(Store *store, int64_t player, Buffer *tokens);
+StoreStatus store_revoke_token(Store *store, int64_t player, int64_t number);
 
 // Matches
 
@@ -95,8 +107,8 @@ typedef struct {
     int64_t players;
 } DailyResult;
 
-StoreStatus store_read_board(Store *store, const char *name, int32_t count, int64_t player,
-                             Board *board);
+StoreStatus store_read_board(Store *store, const char *name, bool bots, int32_t count,
+                             int64_t player, Board *board);
 // Appends a DailyResult for each result that somebody had.
 StoreStatus store_read_daily(Store *store, int64_t day, const char *game, Buffer *results);
 

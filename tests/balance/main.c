@@ -19,7 +19,8 @@ int main(int argc, char **argv)
     puts("House bots, alone and in parties of 2, 3 and 4:");
     for (int strength = 0; strength <= STRENGTH_HARD; strength++) {
         for (int heroes = 1; heroes <= 4; heroes++)
-            printf("%5.1f%% ", simulation_party_rate(content, heroes, strength, MIN(runs, 4000)));
+            printf("%5.1f%% ", simulation_party_rate(content, heroes, strength,
+                                                     heroes == 1 ? runs : MIN(runs, 4000)));
         puts(strength_names[strength]);
     }
     fflush(stdout);

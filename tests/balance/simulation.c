@@ -4,7 +4,7 @@
 
 #include "server/core/shared_match.h"
 #include "server/games/rogue.h"
-#include "tests/balance/solver.h"
+#include "server/games/rogue_solver.h"
 
 const char *const policy_names[] = {"random moves",
                                     "only attack",
@@ -109,7 +109,9 @@ double simulation_party_rate(const Content *content, int heroes, Strength streng
             char move[ADVICE_SIZE] = "";
             Value view =
                 heroes > 1 ? shared_match_view(match, seat, &scratch) : match_view(match, &scratch);
-            rogue_advise(&(Advice){.view = view.object, .strength = strength}, move);
+            rogue_advise(
+                &(Advice){.view = view.object, .data = plan.data->tables, .strength = strength},
+                move);
             if (heroes > 1)
                 shared_match_move(match, seat, move, &(Refusal){0});
             else

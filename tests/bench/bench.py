@@ -5,9 +5,10 @@ import resource
 import socket
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 import crowd
@@ -135,6 +136,33 @@ def company(effort: Effort) -> None:
     verdict("CPU against the bare writes", ours / bare, 1.5)
 
 
+def coach(effort: Effort) -> None:
+    print("\nThe coach, in ms at the median and at worst, over every turn of whole matches")
+    games: dict[str, dict[str, object]] = {
+        "baseball": {"game": "baseball"},
+        "baseball, 5 digits and 0": {"game": "baseball", "options": {"digits": 5, "zero": True}},
+        "hangman": {"game": "hangman"},
+        "rogue": {"game": "rogue"},
+    }
+    with oraksil() as server, closing(crowd.Client(server)) as client:
+        for name, fields in games.items():
+            times: dict[str, list[float]] = {"hint": [], "review": []}
+            for _ in range(4 * effort.rounds):
+                view = client.ask("new", **fields)["view"]
+                while view["status"] == "playing":
+                    best = client.ask("hint")["note"]["best"]
+                    times["hint"].append(client.last_ms)
+                    view = client.ask("move", move=best)["view"]
+                client.ask("review")
+                times["review"].append(client.last_ms)
+            cells = (f"{op} {statistics.median(t):.1f}, {max(t):.1f}" for op, t in times.items())
+            print(f"  {name}: {'; '.join(cells)}")
+        bot = [sys.executable, "-B", str(BUILD.parents[1] / "scripts/bots/baseball.py")]
+        began = time.monotonic()
+        subprocess.run([*bot, "--port", str(server.json_port), "solo", "10000"], check=True)
+        verdict("seconds for the Python bot's 10,000 matches", time.monotonic() - began, 5)
+
+
 def start_match(server: Server, game: str) -> socket.socket:
     connection = socket.create_connection(("127.0.0.1", server.json_port))
     connection.sendall(b'{"op":"new","game":"%s"}\n' % game.encode())
@@ -163,7 +191,8 @@ def balance(effort: Effort) -> None:
 
 
 SECTIONS: dict[str, Callable[[Effort], None]] = {
-    section.__name__: section for section in (guests, registered, million, company, idle, balance)
+    section.__name__: section
+    for section in (guests, registered, million, company, coach, idle, balance)
 }
 
 

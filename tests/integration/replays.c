@@ -142,6 +142,18 @@ TEST_EACH(the_record_pages_fit_the_screen, 2)
                                         "help company",
                                         "who",
                                         "rooms",
+                                        "rogue",
+                                        "hint",
+                                        "resign",
+                                        "baseball",
+                                        "123",
+                                        "hint",
+                                        "resign",
+                                        "review",
+                                        "hangman",
+                                        "hint",
+                                        "tokens",
+                                        "rules rogue",
                                         "help account"};
     Client *person = person_connect(server_any());
     person_type(person, round ? "lang ko" : "lang en");

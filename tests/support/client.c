@@ -129,15 +129,20 @@ Client *bot_send(Client *bot, const char *format, ...)
     REQUIRE(vasprintf(&request, format, arguments) >= 0);
     va_end(arguments);
     client_send(bot, FORMAT("%s\n", json_quotes(test_keep(request))));
+    bot->request = request;
     return bot;
 }
 
 const cJSON *bot_reply(Client *bot)
 {
     for (;;) {
-        const cJSON *line = json_parse(client_until(bot, "\n"));
-        if (json_at(line, "ok"))
+        const cJSON *line = json_traffic(json_parse(client_until(bot, "\n")));
+        if (json_at(line, "ok")) {
+            if (bot->request && json_bool(line, "ok"))
+                json_traffic(json_parse(bot->request));
+            bot->request = NULL;
             return line;
+        }
         *BUFFER_PUSH(&bot->pushes, const cJSON *) = line;
     }
 }
@@ -146,7 +151,7 @@ const cJSON *bot_push(Client *bot, const char *name)
 {
     for (;;) {
         const cJSON *line = bot->pushes.length ? *BUFFER_ITEMS(&bot->pushes, const cJSON *)
-                                               : json_parse(client_until(bot, "\n"));
+                                               : json_traffic(json_parse(client_until(bot, "\n")));
         buffer_splice(&bot->pushes, 0, MIN(bot->pushes.length, sizeof(cJSON *)), NULL, 0);
         if (strcmp(json_text(line, "ev"), name) == 0)
             return line;

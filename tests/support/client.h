@@ -7,7 +7,8 @@
 typedef struct {
     int socket;
     Buffer unread;
-    Buffer pushes; // const cJSON *, that came while a reply was awaited
+    const char *request; // the last, until it is answered
+    Buffer pushes;       // const cJSON *, that came while a reply was awaited
 } Client;
 
 #define PASSWORD "correct horse"

@@ -1,6 +1,8 @@
 #include "tests/support/json.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static void delete_tree(void *json)
 {
@@ -64,4 +66,15 @@ char *json_quotes(char *text)
     for (char *at = text; (at = strchr(at, '\''));)
         *at = '"';
     return text;
+}
+
+const cJSON *json_traffic(const cJSON *line)
+{
+    const char *path = getenv("ORAKSIL_TEST_TRAFFIC");
+    int file = path && line ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600) : -1;
+    if (file >= 0) {
+        const char *text = FORMAT("%s\n", json_print(line));
+        REQUIRE(write(file, text, strlen(text)) == (ssize_t)strlen(text) && close(file) == 0);
+    }
+    return line;
 }

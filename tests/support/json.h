@@ -14,6 +14,8 @@ long json_int(const cJSON *json, const char *path);
 const char *json_text(const cJSON *json, const char *path);
 bool json_bool(const cJSON *json, const char *path);
 const char *json_print(const cJSON *json);
+// Keeps a line of the protocol for tests/check_contract.py, if ORAKSIL_TEST_TRAFFIC names a file.
+const cJSON *json_traffic(const cJSON *line);
 // With ' for ", which keeps literals readable.
 char *json_quotes(char *text);
 

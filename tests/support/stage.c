@@ -89,6 +89,8 @@ void stage_settle(Stage *stage)
         List *jobs =
             &stage->jobs[stage->jobs[LANE_HASH].count || stage->store_stalled ? LANE_HASH
                                                                               : LANE_STORE];
+        if (stage->jobs[LANE_THINK].count)
+            jobs = &stage->jobs[LANE_THINK];
         Job *job = LIST_ITEM(jobs->first, Job, link);
         if (session) {
             list_remove(&arcade->woken, &session->woken);
@@ -180,7 +182,7 @@ const cJSON *visitor_ask(Visitor *visitor, const char *format, ...)
     if (!line)
         test_fail(__FILE__, __LINE__, FORMAT("no reply to %s in", request), received->data);
     size_t length = strcspn(line, "\n") + 1;
-    const cJSON *reply = json_parse(FORMAT("%.*s", (int)length, line));
+    const cJSON *reply = json_traffic(json_parse(FORMAT("%.*s", (int)length, line)));
     buffer_splice(received, (size_t)(line - received->data), length, NULL, 0);
     return reply;
 }

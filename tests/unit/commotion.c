@@ -49,7 +49,7 @@ static const char *any_request(Stage *stage, Visitor **all, const Visitor *visit
 // Whatever is said of a match that is still running holds no secret, key or rival's race move.
 static int check_line(const Stage *stage, const char *line)
 {
-    const cJSON *json = json_parse(line), *view = json_at(json, "view"), *event;
+    const cJSON *json = json_traffic(json_parse(line)), *view = json_at(json, "view"), *event;
     const cJSON *id = json_at(view ? view : json, "match");
     for (const Room *room = stage->arcade.rooms; room; room = room->hh.next) {
         if (!room_is_playing(room))

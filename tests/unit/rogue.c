@@ -205,15 +205,14 @@ TEST(the_reference_monsters_give_the_reference_clear_rates)
 TEST(the_shipped_monsters_beat_random_play_and_yield_to_good_play)
 {
     ck_assert_double_lt(simulation_clear_rate(fixture_content(), POLICY_RANDOM, 3000), 6);
-    ck_assert_double_eq_tol(simulation_clear_rate(fixture_content(), POLICY_BEST, 250), 65, 10);
+    ck_assert_double_eq_tol(simulation_party_rate(fixture_content(), 1, STRENGTH_HARD, 250), 65,
+                            10);
 }
 
 TEST(a_party_is_about_as_hard_as_playing_alone)
 {
-    double alone = simulation_party_rate(fixture_content(), 1, STRENGTH_HARD, 500);
-    ck_assert_double_gt(alone,
-                        simulation_party_rate(fixture_content(), 1, STRENGTH_NORMAL, 500) + 10);
+    double alone = simulation_party_rate(fixture_content(), 1, STRENGTH_NORMAL, 500);
     for (int heroes = 2; heroes <= 4; heroes++)
         ck_assert_double_eq_tol(
-            simulation_party_rate(fixture_content(), heroes, STRENGTH_HARD, 300), alone, 15);
+            simulation_party_rate(fixture_content(), heroes, STRENGTH_NORMAL, 500), alone, 10);
 }

@@ -1,5 +1,6 @@
 // Rooms, their modes, clocks and ratings.
 #include "server/core/glicko.h"
+#include "server/core/shared_match.h"
 #include "server/core/table.h"
 #include "server/games/baseball.h"
 #include "tests/support/stage.h"
@@ -60,15 +61,30 @@ TEST_EACH(in_a_duel_both_get_the_same_number_of_turns, 2)
     ASSERT_JSON(visitor_ask(scene.bob, "{'op':'rematch'}"), "view.seat", "0");
 }
 
+static const char *race_secret(const Scene *scene)
+{
+    Match *twin = fixture_match("baseball", "", 0);
+    Play play = match_play(twin, 0, NULL);
+    play.key = &scene->ann->session.match->key;
+    baseball_game.start(&play, match_options(twin), NULL);
+    return baseball_game.answer(twin->state);
+}
+
+TEST(speed_decides_nothing_in_a_race)
+{
+    Scene scene = begin("baseball", "race", "join");
+    const char *secret = race_secret(&scene), *wrong = strcmp(secret, "123") ? "123" : "456";
+    for (int i = 0; i < GAME_MOST_MOVES; i++)
+        REQUIRE(shared_match_move(scene.ann->session.match, 2, wrong, &(Refusal){0}));
+    MOVE(scene.ann, secret);
+    ASSERT_JSON(MOVE(scene.bob, wrong), "view.status", "'lost'"); // it could no longer draw level
+    ASSERT_JSON(LOOK(scene.ann), "view.status", "'won'");
+}
+
 TEST(a_race_goes_to_the_fewest_tries_and_hides_the_secret_until_its_end)
 {
     Scene scene = begin("baseball", "race", "join");
-    Match *twin = fixture_match("baseball", "", 0);
-    Play play = match_play(twin, 0, NULL);
-    play.key = &scene.ann->session.match->key;
-    baseball_game.start(&play, match_options(twin), NULL);
-    const char *secret = baseball_game.answer(twin->state),
-               *wrong = strcmp(secret, "123") ? "123" : "456";
+    const char *secret = race_secret(&scene), *wrong = strcmp(secret, "123") ? "123" : "456";
     MOVE(scene.ann, wrong);
     const cJSON *waiting = MOVE(scene.ann, secret);
     ASSERT_JSON(waiting, "view.your_turn", "false");
@@ -77,7 +93,7 @@ TEST(a_race_goes_to_the_fewest_tries_and_hides_the_secret_until_its_end)
     ASSERT_JSON(LOOK(scene.bob), "view.seats.0.tries", "2");
     const cJSON *resigned = visitor_ask(scene.cho, "{'op':'resign'}");
     ASSERT_JSON(resigned, "events.-1", "{'ev':'over','outcome':'lost','reason':'resigned'}");
-    ASSERT_JSON(visitor_ask(scene.cho, "{'op':'replay'}"), "ok", "false");
+    ASSERT_REFUSED(visitor_ask(scene.cho, "{'op':'replay'}"), "sealed");
     ASSERT_JSON(MOVE(scene.bob, secret), "view.status", "'won'");
     ASSERT_JSON(LOOK(scene.ann), "view.status", "'lost'");
     ASSERT_JSON(LOOK(scene.cho), "view.secret", "'%s'", secret);

@@ -1,4 +1,4 @@
-#include "tests/balance/solver.h"
+#include "server/games/rogue_solver.h"
 
 enum { POINTS = SOLVER_POINTS, SWEEPS = 14, MOST_ROLLS = 32 };
 enum { BLOWS = ACTION_SPECIAL + 1 };

@@ -1,0 +1,185 @@
+// `hint` in a match and `review` after one. The thinking is done off the loop, on a copy.
+#include "protocol/json_read.h"
+#include "server/core/play.h"
+#include "server/core/player.h"
+#include "server/core/record.h"
+#include "server/core/task.h"
+
+enum { MOST_REVIEWED_MOVES = 300 };
+
+typedef struct {
+    const char *match;
+} CoachRequest;
+
+typedef struct {
+    int32_t number;
+    const char *move;
+    Value note;
+    int64_t storage[GAME_LARGEST_NOTE / sizeof(int64_t)];
+} Turn;
+
+typedef struct {
+    Task task;
+    int64_t id;
+    Match *match;
+    MatchName name;
+    Buffer turns; // Turn
+    Span reviewed;
+    Value note;
+    int32_t omitted;
+} Coaching;
+
+#define NAME_FIELD FIELD_NAMED("match", Coaching, name.text, AS_CHARS)
+
+static const Message turn_part = {PART(Turn, FIELD(Turn, number, AS_INT),
+                                       FIELD(Turn, move, AS_STRING), FIELD(Turn, note, AS_VALUE))};
+static const Message hint_reply = {
+    MESSAGE("hint", "reply.hint", Coaching, NAME_FIELD, FIELD(Coaching, note, AS_VALUE))};
+static const Message review_reply = {
+    MESSAGE("review", "reply.review", Coaching, NAME_FIELD,
+            FIELD_NAMED("turns", Coaching, reviewed, AS_LIST(turn_part)),
+            FIELD(Coaching, omitted, AS_INT, .optional = true))};
+static const Message no_coach = {REFUSAL("not_allowed", "error.no_coach")};
+static const Message no_review = {REFUSAL("no_match", "error.no_review")};
+
+static void coaching_fini(Task *task)
+{
+    Coaching *coaching = (Coaching *)task;
+    if (coaching->match)
+        match_destroy(coaching->match);
+    buffer_fini(&coaching->turns);
+}
+
+// Teaches the position that `match` is in, and then plays `played` there, if it is given.
+static void teach(Coaching *coaching, Match *match, const char *played)
+{
+    Match *before = match_copy(match, match->events.length, match->moves.length);
+    size_t offset = match->events.length;
+    if (played && !match_move(match, played, &(Refusal){0}))
+        played = NULL;
+    GameScratch view;
+    Lesson lesson = {
+        .advice = {match_view(before, &view).object,
+                   coaching->task.arcade->content->games[match->game].tables, STRENGTH_HARD},
+        .before = {match->events.data, offset},
+        .played = played,
+        .outcome = events_since(&match->events, offset),
+    };
+    Turn *turn = BUFFER_PUSH(&coaching->turns, Turn);
+    if (turn > BUFFER_ITEMS(&coaching->turns, Turn))
+        *turn = turn[-1];
+    turn->number++;
+    turn->move = played;
+    games[match->game]->coach(&lesson, turn->storage);
+    match_destroy(before);
+}
+
+static void link_notes(Coaching *coaching)
+{
+    BUFFER_EACH (&coaching->turns, Turn, turn)
+        coaching->note = turn->note = (Value){games[coaching->match->game]->note, turn->storage};
+    coaching->reviewed = BUFFER_SPAN(&coaching->turns, Turn);
+    coaching->name = match_name(coaching->match->id);
+}
+
+static void think_of_hint(Task *task)
+{
+    teach((Coaching *)task, ((Coaching *)task)->match, NULL);
+}
+
+// Held like a result, so that a crash cannot wipe the mark and keep the help.
+static void on_hint(Task *task)
+{
+    link_notes((Coaching *)task);
+    session_reply_saved(task->session, task->session->player, &hint_reply, task);
+}
+
+static void run_hint(Session *session, const void *request)
+{
+    Match *match = play_find_live(session, ((const CoachRequest *)request)->match);
+    if (!match)
+        return;
+    if (match->mode > MODE_PRACTICE || !games[match->game]->coach) {
+        session_refuse_as(session, &no_coach, "");
+        return;
+    }
+    match->unsaved_mark |= !match->hinted;
+    match->hinted = true;
+    saver_touch(session->player);
+    Coaching *coaching = task_create(session, sizeof *coaching, coaching_fini);
+    coaching->match = match_copy(match, 0, 0);
+    task_run(&coaching->task, LANE_THINK, think_of_hint, on_hint);
+}
+
+static void think_of_review(Task *task)
+{
+    Coaching *coaching = (Coaching *)task;
+    const Match *played = coaching->match;
+    Match *again = match_create(&(MatchPlan){.game = played->game,
+                                             .data = &task->arcade->content->games[played->game],
+                                             .options = match_options(played),
+                                             .key = played->key});
+    for (size_t at = 0; at < played->moves.length; at += strlen(played->moves.data + at) + 1) {
+        if (again->turn < MOST_REVIEWED_MOVES && again->status == STATUS_PLAYING)
+            teach(coaching, again, played->moves.data + at);
+        else
+            coaching->omitted++;
+    }
+    match_destroy(again);
+}
+
+static void on_review(Task *task)
+{
+    link_notes((Coaching *)task);
+    session_reply(task->session, &review_reply, task);
+}
+
+static void on_found(Task *task)
+{
+    const Match *match = ((Coaching *)task)->match;
+    const Game *game = match ? games[match->game] : NULL;
+    if (match && (match->seats || match->day >= arcade_today(task->arcade) || !game->coach))
+        session_refuse_as(task->session, &no_coach, "");
+    else if (!match || match->status == STATUS_PLAYING ||
+             match->rules_version != game->rules_version ||
+             strcmp(match->fingerprint, task->arcade->content->games[match->game].fingerprint) != 0)
+        session_refuse_as(task->session, &no_review, "");
+    else
+        task_run(task, LANE_THINK, think_of_review, on_review);
+}
+
+static void on_record(void *coaching, const FinishedMatch *finished)
+{
+    ((Coaching *)coaching)->match = record_read(
+        json_read(finished->record, strlen(finished->record)), &(Record){0}, &(Refusal){0});
+    json_read_release();
+}
+
+static void find_record(Task *task)
+{
+    if (!((Coaching *)task)->match)
+        task->status = store_read_finished(task->store, ((Coaching *)task)->id, on_record, task);
+}
+
+static void run_review(Session *session, const void *request)
+{
+    const char *name = ((const CoachRequest *)request)->match;
+    const Player *player = session->player;
+    const Match *match = name ? player_find_match(player, match_id_of(name))
+                              : LIST_ITEM(player->finished.last, Match, link);
+    Coaching *coaching = task_create(session, sizeof *coaching, coaching_fini);
+    coaching->id = name ? match_id_of(name) : 0;
+    coaching->match = match ? match_copy(match, 0, 0) : NULL;
+    task_run(&coaching->task, LANE_STORE, find_record, on_found);
+}
+
+#define MATCH_FIELD FIELD(CoachRequest, match, AS_STRING, .optional = true)
+
+const Command command_hint = {.request = REQUEST("hint", CoachRequest, MATCH_FIELD),
+                              .topic = TOPIC_PLAY,
+                              .run = run_hint,
+                              .sends = MESSAGES(&hint_reply, &no_coach)};
+const Command command_review = {.request = REQUEST("review", CoachRequest, MATCH_FIELD),
+                                .topic = TOPIC_PLAY,
+                                .run = run_review,
+                                .sends = MESSAGES(&review_reply, &no_review)};

@@ -1,0 +1,124 @@
+// The strongest house bots, hints, reviews and the arena.
+#include "server/core/arena.h"
+#include "server/games/baseball.h"
+#include "server/games/hangman.h"
+#include "tests/support/stage.h"
+
+TEST(the_strongest_baseball_bot_is_within_8_guesses_of_the_best_known)
+{
+    int total = 0, worst = 0;
+    for (int n = 123; n <= 987; n++) {
+        Match *match = fixture_match("baseball", "", 0);
+        Baseball *game = (Baseball *)match->state;
+        SET_STRING(game->secret, FORMAT("%d", n));
+        if (!baseball_check_number(game->options, game->secret, &(Refusal){0}))
+            continue;
+        arena_play_out(match, NULL, STRENGTH_HARD);
+        REQUIRE(match->status == STATUS_WON);
+        total += game->tries;
+        worst = MAX(worst, game->tries);
+    }
+    ck_assert_int_le(total, 2345);
+    ck_assert_int_ge(total, 2337);
+    ck_assert_int_le(worst, 6);
+}
+
+TEST(the_strongest_hangman_bot_wins_99_percent_of_the_words)
+{
+    const DataTable *words = fixture_content()->games[game_find("hangman")].tables;
+    size_t won = 0;
+    for (size_t i = 0; i < words->count; i++) {
+        Match *match = fixture_match("hangman", "", 0);
+        SET_STRING(((Hangman *)match->state)->word, ((const Word *)words->rows)[i].word);
+        arena_play_out(match, words, STRENGTH_HARD);
+        won += match->status == STATUS_WON;
+    }
+    ck_assert_uint_ge(won * 100, words->count * 99);
+}
+
+static const cJSON *follow_hints(Visitor *visitor, const cJSON *reply)
+{
+    while (strcmp(json_text(reply, "view.status"), "playing") == 0)
+        reply = visitor_ask(visitor, "{'op':'move','move':'%s'}",
+                            json_text(visitor_ask(visitor, "{'op':'hint'}"), "note.best"));
+    return reply;
+}
+
+TEST(a_hint_survives_a_restart_and_then_only_a_loss_counts)
+{
+    Stage *stage = stage_create();
+    Visitor *ann = visitor_member(stage, "ann");
+    visitor_ask(ann, "{'op':'new','game':'baseball'}");
+    stage_pass(stage, 1000);
+    ASSERT_JSON(visitor_ask(ann, "{'op':'hint'}"), "note.left", "504");
+    stage_restart(stage);
+    ann = visitor_member(stage, "ann");
+    visitor_ask(ann, "{'op':'play','game':'baseball'}");
+    ASSERT_JSON(visitor_ask(ann, "{'op':'move','move':'%s'}",
+                            baseball_game.answer(ann->session.match->state)),
+                "view.status", "'won'");
+    visitor_ask(ann, "{'op':'new','game':'rogue'}");
+    visitor_ask(ann, "{'op':'hint'}");
+    visitor_ask(ann, "{'op':'resign'}");
+    const cJSON *stats = visitor_ask(ann, "{'op':'stats'}");
+    ASSERT_JSON(stats, "stats.baseball.records.0",
+                "{'digits':3,'zero':false,'played':1,'won':0,'winning_tries':0}");
+    ASSERT_JSON(stats, "standings.1.score", "0");
+    ASSERT_JSON(stats, "stats.rogue.losses", "1");
+    for (int i = 0; i < 2; i++) {
+        visitor_ask(ann, "{'op':'%s','game':'baseball'}", i ? "daily" : "arena");
+        ASSERT_REFUSED(visitor_ask(ann, "{'op':'hint'}"), "not_allowed");
+    }
+    visitor_ask(ann, "{'op':'resign'}");
+    ASSERT_REFUSED(visitor_ask(ann, "{'op':'review'}"), "not_allowed");
+}
+
+TEST(a_review_counts_secrets_and_marks_contradictions)
+{
+    Visitor *visitor = visitor_arrive(stage_create(), AUDIENCE_JSON);
+    visitor_ask(visitor, "{'op':'new','game':'baseball','seed':'a'}");
+    const cJSON *judged = json_at(visitor_ask(visitor, "{'op':'move','move':'123'}"), "events.0");
+    follow_hints(visitor, visitor_ask(visitor, "{'op':'move','move':'123'}"));
+    static const int sizes[3][4] = {{120, 180, 54, 2}, {90, 36, 3}, {18}};
+    const cJSON *turns = json_at(visitor_ask(visitor, "{'op':'review'}"), "turns");
+    ASSERT_JSON(turns, "0.note", "{'left':504,'best':'123','left_after':%d}",
+                sizes[json_int(judged, "strikes")][json_int(judged, "balls")]);
+    ASSERT_JSON(turns, "1.note.contradicts", "true");
+    ASSERT_JSON(turns, "-1.note.left_after", "1");
+}
+
+TEST_EACH(following_every_hint_is_what_the_review_calls_best, game_count)
+{
+    Visitor *visitor = visitor_arrive(stage_create(), AUDIENCE_JSON);
+    const cJSON *last = follow_hints(visitor,
+                                     visitor_ask(visitor, "{'op':'new','game':'%s','seed':'b'}",
+                                                 games[round]->name)),
+                *turn;
+    const cJSON *turns = json_at(visitor_ask(visitor, "{'op':'review'}"), "turns");
+    ck_assert_int_eq(cJSON_GetArraySize(turns), json_int(last, "view.turn"));
+    cJSON_ArrayForEach (turn, turns)
+        ck_assert_str_eq(json_text(turn, "note.best"), json_text(turn, "move"));
+}
+
+TEST(the_arena_counts_every_started_match)
+{
+    Visitor *ann = visitor_member(stage_create(), "ann");
+    for (int i = 0; i < ARENA_BATCH; i++) {
+        visitor_ask(ann, "{'op':'arena','game':'baseball'}");
+        if (i % 2)
+            visitor_ask(ann, "{'op':'move','move':'%s'}",
+                        baseball_game.answer(ann->session.match->state));
+    }
+    const char *expected = "{'name':'ann','matches':200,'mean':6.5,'margin':0.764}";
+    ASSERT_JSON(visitor_ask(ann, "{'op':'arena','game':'baseball','report':true}"), "you", "%s",
+                expected);
+    const cJSON *reply;
+    while (json_at(reply = visitor_ask(ann, "{'op':'arena','game':'baseball'}"), "view"))
+        visitor_ask(ann, "{'op':'resign'}");
+    ASSERT_JSON(reply, "you", "%s", expected);
+    ck_assert_double_eq_tol(json_at(reply, "house.2.mean")->valuedouble,
+                            json_at(reply, "optimum")->valuedouble, 0.2);
+    ASSERT_JSON(visitor_ask(ann, "{'op':'top','game':'baseball'}"), "boards.2.you.rank", "1");
+    visitor_ask(ann, "{'op':'arena','game':'baseball'}");
+    ASSERT_JSON(visitor_ask(ann, "{'op':'arena','game':'baseball','report':true}"), "batch", "2");
+}
