@@ -39,7 +39,9 @@ def play_many(client: Client, choose: Chooser, game: str, count: int) -> Counter
                 raise Refused(reply["error"])
             view = reply["view"]
             match = view["match"]
-            histories.setdefault(match, []).extend(reply.get("events") or reply.get("history", []))
+            histories.setdefault(match, []).extend(
+                reply["events" if "events" in reply else "history"]
+            )
             views[match] = view
             if view["status"] != "playing":
                 outcomes[view["status"]] += 1

@@ -23,23 +23,27 @@ typedef struct {
     int64_t id;
     Match *match;
     MatchName name;
+    const char *game;
     Buffer turns; // Turn
     Span reviewed;
     Value note;
     int32_t omitted;
 } Coaching;
 
-#define NAME_FIELD FIELD_NAMED("match", Coaching, name.text, AS_CHARS)
+#define NAME_FIELDS \
+    FIELD_NAMED("match", Coaching, name.text, AS_CHARS), FIELD(Coaching, game, AS_STRING)
 
 static const Message turn_part = {PART(Turn, FIELD(Turn, number, AS_INT),
                                        FIELD(Turn, move, AS_STRING), FIELD(Turn, note, AS_VALUE))};
 static const Message hint_reply = {
-    MESSAGE("hint", "reply.hint", Coaching, NAME_FIELD, FIELD(Coaching, note, AS_VALUE))};
+    MESSAGE("hint", "reply.hint", Coaching, NAME_FIELDS, FIELD(Coaching, note, AS_VALUE))};
 static const Message review_reply = {
-    MESSAGE("review", "reply.review", Coaching, NAME_FIELD,
+    MESSAGE("review", "reply.review", Coaching, NAME_FIELDS,
             FIELD_NAMED("turns", Coaching, reviewed, AS_LIST(turn_part)),
             FIELD(Coaching, omitted, AS_INT, .optional = true))};
 static const Message no_coach = {REFUSAL("not_allowed", "error.no_coach")};
+static const Message no_hint = {REFUSAL("not_allowed", "error.no_hint")};
+static const Message other_rules = {REFUSAL("unreadable", "error.other_rules")};
 static const Message no_review = {REFUSAL("no_match", "error.no_review")};
 
 static void coaching_fini(Task *task)
@@ -79,6 +83,7 @@ static void link_notes(Coaching *coaching)
     BUFFER_EACH (&coaching->turns, Turn, turn)
         coaching->note = turn->note = (Value){games[coaching->match->game]->note, turn->storage};
     coaching->reviewed = BUFFER_SPAN(&coaching->turns, Turn);
+    coaching->game = games[coaching->match->game]->name;
     coaching->name = match_name(coaching->match->id);
 }
 
@@ -100,7 +105,7 @@ static void run_hint(Session *session, const void *request)
     if (!match)
         return;
     if (match->mode > MODE_PRACTICE || !games[match->game]->coach) {
-        session_refuse_as(session, &no_coach, "");
+        session_refuse_as(session, &no_hint, "");
         return;
     }
     match->unsaved_mark |= !match->hinted;
@@ -140,10 +145,11 @@ static void on_found(Task *task)
     const Game *game = match ? games[match->game] : NULL;
     if (match && (match->seats || match->day >= arcade_today(task->arcade) || !game->coach))
         session_refuse_as(task->session, &no_coach, "");
-    else if (!match || match->status == STATUS_PLAYING ||
-             match->rules_version != game->rules_version ||
-             strcmp(match->fingerprint, task->arcade->content->games[match->game].fingerprint) != 0)
+    else if (!match || match->status == STATUS_PLAYING)
         session_refuse_as(task->session, &no_review, "");
+    else if (match->rules_version != game->rules_version ||
+             strcmp(match->fingerprint, task->arcade->content->games[match->game].fingerprint) != 0)
+        session_refuse_as(task->session, &other_rules, "");
     else
         task_run(task, LANE_THINK, think_of_review, on_review);
 }
@@ -178,8 +184,9 @@ static void run_review(Session *session, const void *request)
 const Command command_hint = {.request = REQUEST("hint", CoachRequest, MATCH_FIELD),
                               .topic = TOPIC_PLAY,
                               .run = run_hint,
-                              .sends = MESSAGES(&hint_reply, &no_coach)};
+                              .sends = MESSAGES(&hint_reply, &no_hint)};
 const Command command_review = {.request = REQUEST("review", CoachRequest, MATCH_FIELD),
                                 .topic = TOPIC_PLAY,
                                 .run = run_review,
-                                .sends = MESSAGES(&review_reply, &no_review)};
+                                .sends =
+                                    MESSAGES(&review_reply, &no_review, &no_coach, &other_rules)};

@@ -39,7 +39,7 @@ extern const SharedMode baseball_duel;
 bool baseball_check_number(BaseballOptions options, const char *number, Refusal *refusal);
 extern const Message baseball_note;
 
-void baseball_coach(const Lesson *lesson, void *note);
+void baseball_coach(const Lesson *lesson, void *target);
 void baseball_advise(const Advice *advice, char *move);
 
 // Both are valid numbers of the same length.

@@ -34,5 +34,5 @@ extern const SharedMode hangman_coop;
 
 extern const Message hangman_note;
 
-void hangman_coach(const Lesson *lesson, void *note);
+void hangman_coach(const Lesson *lesson, void *target);
 void hangman_advise(const Advice *advice, char *move);

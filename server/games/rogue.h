@@ -98,7 +98,7 @@ extern const SharedMode rogue_party;
 
 extern const Message rogue_note;
 
-void rogue_coach(const Lesson *lesson, void *note);
+void rogue_coach(const Lesson *lesson, void *target);
 void rogue_advise(const Advice *advice, char *move);
 
 // The steps of a run, which a party takes too. The state is a Rogue.
