@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from jsonschema import Draft202012Validator
+from jsonschema.validators import validator_for
 
 PAGE = (Path(__file__).resolve().parent.parent / "protocol/README.md").read_text()
 # The schema is worth nothing unless it refuses these.
@@ -56,8 +56,8 @@ def check_examples(validator: Any, port: int) -> list[str]:
 
 def main(binary: str, traffic: str) -> int:
     schema = json.loads(subprocess.check_output([binary, "schema"]))
-    Draft202012Validator.check_schema(schema)
-    validator = Draft202012Validator(schema)
+    validator = validator_for(schema)(schema)
+    validator.check_schema(schema)
     faults = check_traffic(validator, traffic)
     with tempfile.TemporaryDirectory() as folder:
         command = [binary, "--port", "0", "--store", f"{folder}/store.db"]

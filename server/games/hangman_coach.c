@@ -19,7 +19,7 @@ static bool fits_mask(const Word *word, const HangmanView *view, uint32_t tried)
     return word->word[i] == view->mask[i];
 }
 
-// The strongest knows the words. The others know only how common each letter is, and the weakest
+// The weakest knows only how common each letter is. The others know the words, but the middle one
 // sometimes just guesses. Returns how many words it considered.
 static int32_t choose_letter(const Advice *advice, char *move)
 {
@@ -31,13 +31,13 @@ static int32_t choose_letter(const Advice *advice, char *move)
     Span words = words_of_level(advice->data, view->level);
     int32_t fitting = 0;
     for (const Word *word = words.items; words.count--; word++) {
-        if (advice->strength == STRENGTH_HARD && !fits_mask(word, view, tried))
+        if (advice->strength != STRENGTH_EASY && !fits_mask(word, view, tried))
             continue;
         fitting++;
         for (uint32_t letters = word->letters & ~tried; letters; letters &= letters - 1)
             words_with[__builtin_ctz(letters)]++;
     }
-    bool guesses = advice->strength == STRENGTH_EASY && random_below(advice->random, 4) == 0;
+    bool guesses = advice->strength == STRENGTH_NORMAL && random_below(advice->random, 4) == 0;
     *move = *view->legal[guesses ? random_below(advice->random, (uint32_t)view->legal_count) : 0]
                  .letter;
     for (int letter = 0; !guesses && letter < LETTERS; letter++)

@@ -122,3 +122,16 @@ TEST(the_arena_counts_every_started_match)
     visitor_ask(ann, "{'op':'arena','game':'baseball'}");
     ASSERT_JSON(visitor_ask(ann, "{'op':'arena','game':'baseball','report':true}"), "batch", "2");
 }
+
+TEST_EACH(each_house_bot_is_clearly_stronger_than_the_last, game_count)
+{
+    const Game *game = games[round];
+    int64_t points[STRENGTHS] = {0};
+    for (int i = 0; i < STRENGTHS * 150; i++) {
+        Match *match = fixture_match(game->name, "", i / STRENGTHS);
+        arena_play_out(match, fixture_content()->games[round].tables, i % STRENGTHS);
+        points[i % STRENGTHS] += game->points(match->state, match->status);
+    }
+    ck_assert_int_gt(points[STRENGTH_NORMAL], points[STRENGTH_EASY] + 3 * 150);
+    ck_assert_int_gt(points[STRENGTH_HARD], points[STRENGTH_NORMAL] + 3 * 150);
+}
