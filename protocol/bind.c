@@ -47,6 +47,16 @@ static bool bind_choice(const Field *field, void *object, const char *text, Refu
     return false;
 }
 
+// Spaces around a password are no part of it, and so cannot make it long enough.
+static int64_t count_trimmed(const char *text)
+{
+    char *copy = memory_string(text);
+    int64_t count = (int64_t)unicode_count(unicode_trim(copy));
+    explicit_bzero(copy, strlen(text));
+    free(copy);
+    return count;
+}
+
 bool bind_string(const Field *field, void *object, const char *text, Refusal *refusal)
 {
     if (field->type == FIELD_ENUM)
@@ -55,6 +65,8 @@ bool bind_string(const Field *field, void *object, const char *text, Refusal *re
         return refusal_set_field(refusal, &refusal_bad_character, field->name);
     if (field->max) {
         int64_t count = (int64_t)unicode_count(text);
+        if (field->secret && count <= field->max)
+            count = count_trimmed(text);
         if (count < field->min || count > field->max)
             return refuse_bounds(refusal, &refusal_bad_length, field, field->min, field->max);
     }

@@ -20,6 +20,7 @@ LOCAL_TEST(names_are_checked_and_unique_after_folding)
         ASSERT_REFUSED(ENTER(bot, "register", invalid[i], PASSWORD), "bad_name");
     for (size_t i = 0; i < COUNT_OF(taken); i++)
         ASSERT_REFUSED(ENTER(bot, "register", taken[i], PASSWORD), "name_taken");
+    ASSERT_REFUSED(ENTER(bot, "register", "padded", "   ab     "), "bad_request");
     ASSERT_JSON(ENTER(bot, "login", "strasse", PASSWORD), "name", "'Straße'");
 }
 
