@@ -30,7 +30,7 @@ bool bind_words(const Message *message, void *object, char *words, char *leftove
 // JSON members by name; typed ones in any order, as `digits=4`, `digits 4`, `4` or `zero`.
 bool bind_arguments(const Message *message, void *object, Arguments arguments, Refusal *refusal);
 
-// Appends the words that `message` takes, such as ` NAME [PASSWORD]`.
+// Appends how `message` is typed, such as `login NAME [PASSWORD]`.
 void bind_usage(const Message *message, Buffer *out);
 // Appends an ENUM's names with `separator` between them.
 void bind_choices(const Field *field, const char *separator, Buffer *out);

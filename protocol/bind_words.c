@@ -123,6 +123,7 @@ bool bind_arguments(const Message *message, void *object, Arguments arguments, R
 
 void bind_usage(const Message *message, Buffer *out)
 {
+    buffer_append_string(out, message->name);
     FIELD_EACH (message, field) {
         bool bracketed = field->optional || field->secret;
         buffer_append_string(out, bracketed ? " [" : " ");

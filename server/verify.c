@@ -56,12 +56,14 @@ static char *play_again(const Match *recorded, const Record *record, const GameD
                                              .options = match_options(recorded),
                                              .key = recorded->key});
     char *fault = NULL;
-    for (size_t at = 0; !fault && at < recorded->moves.length;
-         at += strlen(recorded->moves.data + at) + 1)
+    MOVE_EACH (recorded, move) {
+        if (fault)
+            break;
         if (match->status != STATUS_PLAYING ||
-            !(match->seats ? shared_match_repeat(match, recorded->moves.data + at)
-                           : match_move(match, recorded->moves.data + at, &(Refusal){0})))
+            !(match->seats ? shared_match_repeat(match, move)
+                           : match_move(match, move, &(Refusal){0})))
             fault = memory_format("move %d is not legal", match->turn + 1);
+    }
     if (match->status == STATUS_PLAYING && !match->seats)
         match_resign(match);
     if (!fault)

@@ -91,7 +91,7 @@ Player *chat_reach(Session *session, const char *name)
 static int64_t *find_ignored(const Player *listener, const Player *speaker)
 {
     BUFFER_EACH (&listener->ignored, int64_t, number)
-        if (*number == player_number(speaker))
+        if (*number == speaker->number)
             return number;
     return NULL;
 }
@@ -170,7 +170,7 @@ static void run_ignore(Session *session, const void *request)
         buffer_splice(ignored, found ? (size_t)((const char *)found - ignored->data) : 0,
                       sizeof *found, NULL, 0);
     if (!found)
-        *BUFFER_PUSH(ignored, int64_t) = player_number(other);
+        *BUFFER_PUSH(ignored, int64_t) = other->number;
     session_reply(session, &ignoring, &(Switched){player_shown_name(other).text, !found});
 }
 

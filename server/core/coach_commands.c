@@ -1,5 +1,4 @@
 // `hint` in a match and `review` after one. The thinking is done off the loop, on a copy.
-#include "protocol/json_read.h"
 #include "server/core/play.h"
 #include "server/core/player.h"
 #include "server/core/record.h"
@@ -124,9 +123,9 @@ static void think_of_review(Task *task)
                                              .data = &task->arcade->content->games[played->game],
                                              .options = match_options(played),
                                              .key = played->key});
-    for (size_t at = 0; at < played->moves.length; at += strlen(played->moves.data + at) + 1) {
+    MOVE_EACH (played, move) {
         if (again->turn < MOST_REVIEWED_MOVES && again->status == STATUS_PLAYING)
-            teach(coaching, again, played->moves.data + at);
+            teach(coaching, again, move);
         else
             coaching->omitted++;
     }
@@ -156,9 +155,7 @@ static void on_found(Task *task)
 
 static void on_record(void *coaching, const FinishedMatch *finished)
 {
-    ((Coaching *)coaching)->match = record_read(
-        json_read(finished->record, strlen(finished->record)), &(Record){0}, &(Refusal){0});
-    json_read_release();
+    ((Coaching *)coaching)->match = record_parse(finished->record, &(Record){0}, &(Refusal){0});
 }
 
 static void find_record(Task *task)
@@ -170,9 +167,7 @@ static void find_record(Task *task)
 static void run_review(Session *session, const void *request)
 {
     const char *name = ((const CoachRequest *)request)->match;
-    const Player *player = session->player;
-    const Match *match = name ? player_find_match(player, match_id_of(name))
-                              : LIST_ITEM(player->finished.last, Match, link);
+    const Match *match = player_recall_match(session->player, name);
     Coaching *coaching = task_create(session, sizeof *coaching, coaching_fini);
     coaching->id = name ? match_id_of(name) : 0;
     coaching->match = match ? match_copy(match, 0, 0) : NULL;

@@ -73,7 +73,6 @@ static void run_lobby(Session *session, const void *request)
 static void add_usage(Buffer *usages, const Command *command)
 {
     Buffer text = {0};
-    buffer_append_string(&text, command->request.name);
     bind_usage(&command->request, &text);
     Usage *usage = BUFFER_PUSH(usages, Usage);
     usage->name = command->request.name;

@@ -1,6 +1,5 @@
 // Finished matches: the list, and each one again.
 #include "common/log.h"
-#include "protocol/json_read.h"
 #include "server/core/lookup.h"
 #include "server/core/play.h"
 #include "server/core/player.h"
@@ -121,9 +120,7 @@ static void on_record(void *context, const FinishedMatch *finished)
 {
     Fetch *fetch = context;
     Refusal cause;
-    fetch->match =
-        record_read(json_read(finished->record, strlen(finished->record)), &fetch->stored, &cause);
-    json_read_release();
+    fetch->match = record_parse(finished->record, &fetch->stored, &cause);
     if (fetch->match)
         return;
     char *words = record_describe(&cause);
@@ -167,8 +164,7 @@ static void run_replay(Session *session, const void *request)
 {
     const char *name = ((const ReplayRequest *)request)->match;
     const Player *player = session->player;
-    Match *match = name ? player_find_match(player, match_id_of(name))
-                        : LIST_ITEM(player->finished.last, Match, link);
+    Match *match = player_recall_match(player, name);
     if (match && match->status == STATUS_PLAYING) {
         session_refuse_as(session, &not_finished, "");
     } else if (match && !match->sealed) {

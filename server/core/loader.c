@@ -20,8 +20,8 @@ static void finish_reading(Loader *loader)
     if (!match)
         return;
     int32_t moves = 0;
-    for (size_t i = 0; i < match->moves.length; i++)
-        moves += !match->moves.data[i];
+    MOVE_EACH (match, move)
+        moves++;
     if (moves != match->turn || !match->events.length || match->status != STATUS_PLAYING) {
         give_up(loader, match->id, "its moves do not lead to its position");
         return;

@@ -37,6 +37,12 @@ typedef struct Match {
     int64_t state[];                   // then the options, then any seats' names
 } Match;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `move` is a declared name
+#define MOVE_EACH(match, move)                   \
+    for (const char *move = (match)->moves.data; \
+         move && move < (match)->moves.data + (match)->moves.length; move += strlen(move) + 1)
+// NOLINTEND(bugprone-macro-parentheses)
+
 typedef struct {
     int64_t id;
     int game;

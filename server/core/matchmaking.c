@@ -106,7 +106,7 @@ static void run_challenge(Session *session, const void *object)
         return;
     Room *room = rooms_open_for_two(session, game);
     room->private = true;
-    room->invited = player_number(rival);
+    room->invited = rival->number;
     Challenged challenge = {session->player->member->name, room->code, games[game]->name,
                             room->rules->mode};
     if (!chat_ignores(rival, session->player))

@@ -128,10 +128,15 @@ static void run_play(Session *session, const void *object)
         play_return_to(session, match);
 }
 
-Match *play_find(Session *session, const char *name)
+static Match *room_match(const Session *session)
 {
     const Member *member = session->player->member;
-    Match *in_room = member && member->room ? member->room->match : NULL;
+    return member && member->room ? member->room->match : NULL;
+}
+
+Match *play_find(Session *session, const char *name)
+{
+    Match *in_room = room_match(session);
     Match *match = session->match ? session->match : in_room;
     if (name)
         match = in_room && in_room->id == match_id_of(name)
@@ -151,9 +156,7 @@ Match *play_find_live(Session *session, const char *name)
     Match *match = play_find(session, name);
     if (!match || session_live_match(session))
         return match;
-    const Member *member = session->player->member;
-    bool onlooker =
-        member && member->room && member->room->match == match && member->seat == NO_SEAT;
+    bool onlooker = match == room_match(session) && session->player->member->seat == NO_SEAT;
     session_refuse_as(session, onlooker ? &refusal_no_match : &game_over, "");
     return NULL;
 }
@@ -196,11 +199,10 @@ static void run_resign(Session *session, const void *request)
 static void run_look(Session *session, const void *request)
 {
     const Match *match = play_find(session, ((const MatchRequest *)request)->match);
-    const Member *member = session->player->member;
     if (!match)
         return;
-    if (member && member->room && member->room->match == match) {
-        table_look(member, true);
+    if (match == room_match(session)) {
+        table_look(session->player->member, true);
         return;
     }
     GameScratch view;

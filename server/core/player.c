@@ -195,6 +195,12 @@ Match *player_find_match(const Player *player, int64_t id)
     return NULL;
 }
 
+Match *player_recall_match(const Player *player, const char *name)
+{
+    return name ? player_find_match(player, match_id_of(name))
+                : LIST_ITEM(player->finished.last, Match, link);
+}
+
 Match *player_latest_match(const Player *player, int game)
 {
     for (Link *link = player->matches.last; link; link = link->previous)

@@ -60,11 +60,6 @@ static inline bool player_is_bot(const Player *player)
     return player->registration && player->registration->bot;
 }
 
-static inline int64_t player_number(const Player *player)
-{
-    return player->number;
-}
-
 // Takes its copy of a shared match, and counts it. Returns the badges just earned.
 BadgeSet player_keep(Player *player, Match *keepsake);
 // Fills in the plan's id and data. Follow it with player_played().
@@ -72,5 +67,7 @@ Match *player_start_match(Player *player, MatchPlan *plan);
 // Counts the events that the match has added from `offset` on. Returns the badges just earned.
 BadgeSet player_played(Player *player, Match *match, size_t offset);
 Match *player_find_match(const Player *player, int64_t id);
+// The match of that name, or without a name the last that ended.
+Match *player_recall_match(const Player *player, const char *name);
 // The unfinished match of that game that was started last.
 Match *player_latest_match(const Player *player, int game);

@@ -86,7 +86,6 @@ void question_run(Session *session, const Command *command, const char *first, c
     // A slip in a command's words is best answered with how the command goes.
     if (refusal.kind == &refusal_missing_field || refusal.kind == &refusal_usage) {
         Buffer usage = {0};
-        buffer_append_string(&usage, command->request.name);
         bind_usage(&command->request, &usage);
         refusal_set(&refusal, &refusal_usage, buffer_string(&usage));
         buffer_fini(&usage);

@@ -1,6 +1,7 @@
 #include "server/core/record.h"
 
 #include "protocol/bind.h"
+#include "protocol/json_read.h"
 #include "protocol/json_write.h"
 
 #define SCALAR_FIELDS                                                                           \
@@ -52,8 +53,8 @@ void record_init(Record *record, const Match *match)
     record->players = (Span){record->names, (size_t)match->seats};
     if (game->answer && !match->seats && match->status != STATUS_PLAYING)
         SET_STRING(record->answer, game->answer(match->state));
-    for (size_t at = 0; at < match->moves.length; at += strlen(match->moves.data + at) + 1)
-        *BUFFER_PUSH(&record->move_list, const char *) = match->moves.data + at;
+    MOVE_EACH (match, move)
+        *BUFFER_PUSH(&record->move_list, const char *) = move;
     record->moves = BUFFER_SPAN(&record->move_list, const char *);
 }
 
@@ -198,6 +199,13 @@ Match *record_read(const cJSON *json, Record *record, Refusal *cause)
         return match;
     match_destroy(match);
     return NULL;
+}
+
+Match *record_parse(const char *text, Record *record, Refusal *cause)
+{
+    Match *match = record_read(json_read(text, strlen(text)), record, cause);
+    json_read_release();
+    return match;
 }
 
 char *record_describe(const Refusal *cause)

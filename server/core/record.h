@@ -35,6 +35,7 @@ void record_write_part(Buffer *out, const Match *match);
 
 // Reads either kind; a finished match has no state. On NULL, `cause` says what is wrong.
 Match *record_read(const cJSON *json, Record *record, Refusal *cause);
+Match *record_parse(const char *text, Record *record, Refusal *cause);
 bool record_read_part(Match *match, const cJSON *json, Refusal *cause);
 // The cause in a few words, for an operator. The caller frees it.
 char *record_describe(const Refusal *cause);

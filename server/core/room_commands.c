@@ -78,7 +78,7 @@ bool rooms_admit(Session *session, Room *room, Role role)
                 : (int)room->players.count >= room->rules->most_seats ? &room_full
                                                                       : NULL;
     BUFFER_EACH (&room->kicked, int64_t, number)
-        cause = *number == player_number(session->player) ? &was_kicked : cause;
+        cause = *number == session->player->number ? &was_kicked : cause;
     if (cause) {
         session_refuse_as(session, cause, room->code);
         return false;
@@ -132,7 +132,7 @@ static void run_join(Session *session, const void *request)
         session_refuse_as(session, &refusal_no_room, code);
     } else if (rooms_admit(session, room, ROLE_PLAYER)) {
         rooms_reply(session, room);
-        if (room->invited == player_number(session->player)) {
+        if (room->invited == session->player->number) {
             room->invited = 0;
             table_start(room, NULL);
         }
@@ -231,7 +231,7 @@ static void run_kick(Session *session, const void *request)
     if (BUFFER_COUNT(&room->kicked, int64_t) == MOST_KICKED)
         buffer_splice(&room->kicked, 0, sizeof(int64_t), NULL, 0);
     if (member->player)
-        *BUFFER_PUSH(&room->kicked, int64_t) = player_number(member->player);
+        *BUFFER_PUSH(&room->kicked, int64_t) = member->player->number;
     Session *theirs = member_session(member);
     member_leave(member);
     if (theirs)

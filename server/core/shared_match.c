@@ -98,8 +98,8 @@ bool shared_match_awaits(const Match *match, int seat)
 int32_t shared_match_turn(const Match *match, int seat)
 {
     int32_t turn = 0;
-    for (size_t at = 0; at < match->moves.length; at += strlen(match->moves.data + at) + 1)
-        turn += match->moves.data[at] == '0' + seat && match->moves.data[at + 1] == ' ';
+    MOVE_EACH (match, entry)
+        turn += entry[0] == '0' + seat && entry[1] == ' ';
     return seat == NO_SEAT ? match->turn : turn;
 }
 
@@ -123,7 +123,7 @@ static bool concerns(const Event *event, int seat, int *focus)
 
 void shared_match_events(const Match *match, int seat, size_t offset, Buffer *events)
 {
-    bool is_private = rules_of(match)->private_focus;
+    bool is_private = rules_of(match)->own_pace;
     int focus = NO_SEAT;
     const Placed *own = NULL;
     Events all = events_since(&match->events, offset);

@@ -70,8 +70,6 @@ void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)
 {
     if (lane == LANE_HASH && task->arcade->hashes >= ARCADE_MOST_HASHES) {
         task_refuse_busy(task);
-        if (!task->work) // no step has run, so nothing else would end it
-            end(task);
         return;
     }
     task->job = (Job){.run = run, .done = done};

@@ -27,7 +27,7 @@ struct Task {
 // Follow it with task_run().
 void *task_create(Session *session, size_t size, TaskFn *fini);
 // `work` runs on the lane's thread, and `then` on the loop, where it runs another step or answers.
-// If the hash queue is full, the request is refused and ends.
+// Hashing is never the first step. If its queue is full, the request is refused and ends.
 void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then);
 // A step on the store that sees all that the session's player has done so far. While the store
 // lags behind that, it fails.

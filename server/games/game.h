@@ -139,8 +139,7 @@ typedef struct {
     Mode mode;
     int most_seats;
     bool rivals;         // the last seat left wins
-    bool private_focus;  // events under a seat's focus are for that seat alone
-    bool own_pace;       // each seat plays by itself, under its own move limit
+    bool own_pace;       // each seat plays by itself: its own move limit, and its focus is private
     bool tallied;        // its events count as achievements; `tally` then gets no state
     const Message *view; // optional: one that `show` may return besides the game's
     const Message *const *events;

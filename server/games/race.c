@@ -125,7 +125,6 @@ const SharedMode race_mode = {
     .mode = MODE_RACE,
     .most_seats = GAME_MOST_SEATS,
     .rivals = true,
-    .private_focus = true,
     .own_pace = true,
     .view = &stands_view,
     .state_size = state_size,
