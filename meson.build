@@ -35,6 +35,13 @@ math = cc.find_library('m', required: false)
 csv = cc.find_library('csv', has_headers: 'csv.h')
 cc.has_header('uthash.h', required: true)
 
+openssl = dependency('openssl', version: '>=3.0', required: false)
+summary(
+  {'TLS (OpenSSL)': openssl.found()},
+  section: 'Optional parts',
+  bool_yn: true,
+)
+
 subdir('common')
 subdir('protocol')
 subdir('server')
@@ -62,5 +69,14 @@ oraksil = executable(
   install: true,
 )
 install_subdir('data', install_dir: data_folder, strip_directory: true)
+
+install_man('server/oraksil.1')
+install_data('server/OPERATING.md', install_dir: get_option('datadir') / 'doc/oraksil')
+configure_file(
+  input: 'server/oraksil.service.in',
+  output: 'oraksil.service',
+  configuration: {'bindir': prefix / get_option('bindir')},
+  install_dir: 'lib/systemd/system',
+)
 
 subdir('tests')

@@ -1,8 +1,10 @@
 common_lib = static_library(
   'common',
+  'address.c',
   'buffer.c',
   'deadline.c',
   'file.c',
+  'likeness.c',
   'log.c',
   'memory.c',
   'random.c',
@@ -10,6 +12,6 @@ common_lib = static_library(
   'sheet.c',
   'unicode.c',
   include_directories: root,
-  dependencies: [sodium, utf8proc, csv],
+  dependencies: [sodium, utf8proc, csv, cjson],
 )
 common = declare_dependency(link_with: common_lib, include_directories: root, dependencies: sodium)

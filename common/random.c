@@ -71,3 +71,10 @@ Key random_key_hash(const Key *key)
     crypto_hash_sha256(hash.bytes, key->bytes, sizeof *key);
     return hash;
 }
+
+uint64_t random_hash(const Key *salt, const char *text)
+{
+    uint64_t hash;
+    crypto_shorthash((uint8_t *)&hash, (const uint8_t *)text, strlen(text), salt->bytes);
+    return hash;
+}

@@ -55,6 +55,9 @@ bool bind_words(const Message *message, void *object, char *words, char *leftove
     *leftovers = '\0';
     for (const Field *field = message->fields; *words;
          field = next_by_position(message, field, given)) {
+        if (field->type == FIELD_INT && field->optional && field->name && field[1].rest &&
+            !isdigit((unsigned char)*words))
+            field++; // the number is left out, and the rest follows
         const char *word = field->rest ? words : bind_next_word(&words), *value;
         if (!word)
             break;

@@ -80,6 +80,8 @@ static Frame signal_of(Framer *framer, TelnetSignal signal)
         return (Frame){.type = FRAME_INTERRUPT};
     case TELNET_PROMPT:
         return (Frame){.type = FRAME_PROMPT};
+    case TELNET_RESIZED:
+        return (Frame){.type = FRAME_RESIZED};
     case TELNET_END:
         return (Frame){.type = FRAME_END};
     default:

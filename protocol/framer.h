@@ -21,6 +21,7 @@ typedef enum {
     FRAME_TOO_LONG, // once for a line, as soon as it is; the rest of it is skipped
     FRAME_INTERRUPT,
     FRAME_PROMPT,
+    FRAME_RESIZED,
     FRAME_END,
 } FrameType;
 
@@ -35,6 +36,12 @@ typedef struct {
 Frame framer_next(Framer *framer, const char **input, const char *end, Buffer *out);
 // At the end of the stream: a last line that had no line end, or FRAME_NONE.
 Frame framer_finish(Framer *framer);
+// After framer_rest(): whether a line has begun, and not ended.
+static inline bool framer_is_mid_line(const Framer *framer)
+{
+    return framer->line.length || framer->overlong;
+}
+
 // Frees the line last returned.
 void framer_rest(Framer *framer);
 void framer_fini(Framer *framer);

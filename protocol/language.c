@@ -12,29 +12,33 @@ static size_t slot_of(const Language *language, const Message *message)
 
 void language_compile(Language *language, const Language *fallback, Span messages, Report *report)
 {
+    static const char *const prefixes[LAYOUTS][2] = {
+        [LAYOUT_NARROW] = {"narrow."}, [LAYOUT_PLAIN] = {"plain."}};
     assert(messages.count < LANGUAGE_SLOTS / 2);
-    language->templates =
-        (TemplateSet){.own = &language->table, .fallback = &fallback->table, .report = report};
-    for (size_t i = 0; i < messages.count; i++) {
-        const Message *message = ((const Message *const *)messages.items)[i];
-        size_t slot = slot_of(language, message);
-        language->slots[slot].message = message;
-        language->slots[slot].template =
-            template_compile(&language->templates, message->row, message);
-        if (!language->slots[slot].template)
-            report_fault(report, "text/en.csv", 0, "there is no row \"%s\"", message->row);
+    for (int layout = 0; layout < LAYOUTS; layout++) {
+        TemplateSet *set = &language->templates[layout];
+        *set = (TemplateSet){&language->table, &fallback->table, prefixes[layout], report};
+        for (size_t i = 0; i < messages.count; i++) {
+            const Message *message = ((const Message *const *)messages.items)[i];
+            size_t slot = slot_of(language, message);
+            language->slots[slot].message = message;
+            language->slots[slot].templates[layout] = template_compile(set, message->row, message);
+            if (!language->slots[slot].templates[layout])
+                report_fault(report, "text/en.csv", 0, "there is no row \"%s\"", message->row);
+        }
     }
 }
 
 void language_fini(Language *language)
 {
-    template_set_fini(&language->templates);
+    for (int layout = 0; layout < LAYOUTS; layout++)
+        template_set_fini(&language->templates[layout]);
     text_table_fini(&language->table);
 }
 
-const Template *language_template(const Language *language, const Message *message)
+const Template *language_template(const Language *language, Layout layout, const Message *message)
 {
-    const Template *template = language->slots[slot_of(language, message)].template;
+    const Template *template = language->slots[slot_of(language, message)].templates[layout];
     assert(template);
     return template;
 }

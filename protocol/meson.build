@@ -10,12 +10,14 @@ protocol_lib = static_library(
   'json_write.c',
   'language.c',
   'message.c',
+  'proxy.c',
   'refusal.c',
   'render.c',
   'style.c',
   'telnet.c',
   'template.c',
   'text_table.c',
+  'wrap.c',
   dependencies: [common, cjson],
 )
 protocol = declare_dependency(link_with: protocol_lib, dependencies: [common, cjson])

@@ -6,8 +6,8 @@
 
 typedef struct {
     const Message *kind;
-    char field[48];   // the request field at fault
-    char subject[96]; // what the sentence is about
+    char field[48];    // the request field at fault
+    char subject[184]; // what the sentence is about
     const char *suggestion;
     const char *limit; // that was met
     int64_t min, max;

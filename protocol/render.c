@@ -7,13 +7,15 @@
 #include "common/unicode.h"
 #include "protocol/events.h"
 #include "protocol/style.h"
+#include "protocol/wrap.h"
 
-enum { DEEPEST_STYLE = 8, MOST_REPEATS = 80 };
+enum { DEEPEST_STYLE = 8, MOST_REPEATS = 80, NARROW_LAST_TAB = 24 };
 
 typedef struct {
     Buffer *out;
     size_t start;
     const Language *language;
+    Layout layout;
     bool color;
     int styles[DEEPEST_STYLE];
     int depth;
@@ -77,6 +79,10 @@ static void tab(Renderer *renderer, size_t column)
     while (line > renderer->start && out->data[line - 1] != '\n')
         line--;
     size_t width = width_since(out, line);
+    if (renderer->layout == LAYOUT_NARROW && column > NARROW_LAST_TAB)
+        column = width + 2;
+    if (renderer->layout >= LAYOUT_PLAIN)
+        column = 0;
     pad(out, out->length, width < column ? column - width : 1);
 }
 
@@ -98,7 +104,8 @@ static void run_lines(Renderer *renderer, Value value)
 {
     Buffer *out = renderer->out;
     size_t start = out->length;
-    run(renderer, language_template(renderer->language, value.message), value.object);
+    run(renderer, language_template(renderer->language, renderer->layout, value.message),
+        value.object);
     if (out->length > start && out->data[out->length - 1] != '\n')
         buffer_append_char(out, '\n');
 }
@@ -140,7 +147,9 @@ static void insert(Renderer *renderer, Place place)
             if (!value->message->row) // options and states have none
                 continue;
             if (place.field->flat)
-                run(renderer, language_template(renderer->language, value->message), value->object);
+                run(renderer,
+                    language_template(renderer->language, renderer->layout, value->message),
+                    value->object);
             else
                 run_lines(renderer, *value);
         }
@@ -174,13 +183,14 @@ static void each(Renderer *renderer, const Step *step, Place place)
     }
 }
 
-static void spaced(Buffer *out, const char *text)
+// `blank`, unless it is empty, is said for an underscore.
+static void spaced(Buffer *out, const char *text, const char *blank)
 {
     while (*text) {
         char character[5] = "";
         size_t length = unicode_first_length(text);
         memcpy(character, text, MIN(length, sizeof character - 1));
-        unicode_append_inert(out, character);
+        unicode_append_inert(out, *character == '_' && *blank ? blank : character);
         text += length;
         buffer_append_string(out, *text ? " " : "");
     }
@@ -238,7 +248,9 @@ static void run_number_filter(Renderer *renderer, const Step *step, int64_t valu
     else if (step->type == STEP_REPEAT)
         repeat(out, step->text, value);
     else if (step->type == STEP_BAR)
-        bar(renderer, value, other, step->number);
+        bar(renderer, value, other, step->number / (renderer->layout == LAYOUT_NARROW ? 2 : 1));
+    else if (step->type == STEP_SECONDS)
+        buffer_append_int(out, (value + 999) / 1000);
     else if (step->type == STEP_DATE || step->type == STEP_TIME)
         moment(out, value, step->type == STEP_TIME);
     else if (other == 0)
@@ -266,7 +278,7 @@ static void run_value(Renderer *renderer, const Step *step, const void *object)
     } else if (step->type == STEP_ROSTER) {
         renderer->roster = field_items(place.field, place.object);
     } else if (step->type == STEP_SPACED) {
-        spaced(renderer->out, scalar_text(place, &(Spare){0}));
+        spaced(renderer->out, scalar_text(place, &(Spare){0}), step->text);
     } else {
         run_number_filter(renderer, step, field_int(place.field, place.object), object);
     }
@@ -302,21 +314,34 @@ static void run(Renderer *renderer, const Template *template, const void *object
             size_t start = out->length;
             run_value(renderer, step, object);
             size_t width = step->right ? width_since(out, start) : 0;
-            if (width < (size_t)step->right)
+            if (width < (size_t)step->right && renderer->layout < LAYOUT_PLAIN)
                 pad(out, start, (size_t)step->right - width);
         }
         }
     }
 }
 
-void render_text(Buffer *out, const Language *language, bool color, Value value)
+static Renderer renderer_for(Buffer *out, const Screen *screen)
 {
-    Renderer renderer = {.out = out, .start = out->length, .language = language, .color = color};
-    run(&renderer, language_template(language, value.message), value.object);
+    bool narrow = screen->width && screen->layout == LAYOUT_USUAL;
+    return (Renderer){.out = out,
+                      .start = out->length,
+                      .language = screen->language,
+                      .layout = narrow ? LAYOUT_NARROW : screen->layout,
+                      .color = screen->color};
 }
 
-void render_lines(Buffer *out, const Language *language, bool color, Value value)
+void render_text(Buffer *out, const Screen *screen, Value value)
 {
-    Renderer renderer = {.out = out, .start = out->length, .language = language, .color = color};
+    Renderer renderer = renderer_for(out, screen);
+    run(&renderer, language_template(screen->language, renderer.layout, value.message),
+        value.object);
+}
+
+void render_lines(Buffer *out, const Screen *screen, Value value)
+{
+    Renderer renderer = renderer_for(out, screen);
     run_lines(&renderer, value);
+    if (renderer.layout == LAYOUT_NARROW)
+        wrap_lines(out, renderer.start, screen->width);
 }

@@ -3,7 +3,23 @@
 
 #include "protocol/language.h"
 
+enum { SCREEN_USUAL_WIDTH = 80 };
+
+// Whom the text is for.
+typedef struct {
+    const Language *language;
+    Layout layout;
+    bool color;
+    uint8_t width; // of a terminal that is narrower than usual, else 0
+} Screen;
+
+static inline bool screen_equals(const Screen *a, const Screen *b)
+{
+    return a->language == b->language && a->layout == b->layout && a->color == b->color &&
+           a->width == b->width;
+}
+
 // Appends the message's row as it is.
-void render_text(Buffer *out, const Language *language, bool color, Value value);
-// The same, and ends the last line if there is one.
-void render_lines(Buffer *out, const Language *language, bool color, Value value);
+void render_text(Buffer *out, const Screen *screen, Value value);
+// The same, within the screen's width, and ends the last line if there is one.
+void render_lines(Buffer *out, const Screen *screen, Value value);

@@ -30,12 +30,14 @@ static TelnetSignal negotiate(Telnet *telnet, uint8_t option, Buffer *out)
     uint8_t verb = telnet->verb;
     if (!telnet->asked_binary) // a script, which is sent no telnet
         return TELNET_NOTHING;
+    if (!telnet->spoken) // only now, since nc would show it as junk
+        say(out, DO, TELOPT_NAWS);
     telnet->spoken = true;
     if (verb == DO && option == TELOPT_TM) {
         say(out, WONT, option);
         return TELNET_PROMPT;
     }
-    bool agreed = (verb == WILL && option == TELOPT_BINARY) ||
+    bool agreed = (verb == WILL && (option == TELOPT_BINARY || option == TELOPT_NAWS)) ||
                   (verb == DO && option == TELOPT_ECHO && telnet->hiding);
     // A client that answers each refusal by asking again is soon met with silence.
     if (!agreed && (verb == DO || verb == WILL) && telnet->refusals < MOST_REFUSALS) {
@@ -58,7 +60,7 @@ static TelnetSignal command(Telnet *telnet, uint8_t byte)
         return TELNET_NOTHING;
     case SB:
         telnet->state = IN_SUBNEGOTIATION;
-        telnet->skipped = 0;
+        telnet->taken = 0;
         return TELNET_NOTHING;
     case IP:
     case BREAK:
@@ -77,6 +79,24 @@ static TelnetSignal command(Telnet *telnet, uint8_t byte)
     }
 }
 
+// A window's size is its option, two bytes of width and two of height. All else is skipped.
+static TelnetSignal subnegotiate(Telnet *telnet, uint8_t byte)
+{
+    bool after_iac = telnet->state == IN_SUBNEGOTIATION_COMMAND;
+    if ((after_iac && byte == SE) || telnet->taken == LONGEST_SUBNEGOTIATION) {
+        telnet->state = IN_DATA;
+        return telnet->verb == TELOPT_NAWS && telnet->taken == 5 ? TELNET_RESIZED : TELNET_NOTHING;
+    }
+    telnet->state = byte == IAC && !after_iac ? IN_SUBNEGOTIATION_COMMAND : IN_SUBNEGOTIATION;
+    if (telnet->state == IN_SUBNEGOTIATION_COMMAND)
+        return TELNET_NOTHING;
+    if (telnet->taken++ == 0)
+        telnet->verb = byte;
+    else if (telnet->verb == TELOPT_NAWS && telnet->taken <= 3)
+        telnet->width = (uint16_t)(telnet->width << 8 | byte);
+    return TELNET_NOTHING;
+}
+
 TelnetSignal telnet_receive(Telnet *telnet, uint8_t byte, Buffer *out)
 {
     switch (telnet->state) {
@@ -90,14 +110,7 @@ TelnetSignal telnet_receive(Telnet *telnet, uint8_t byte, Buffer *out)
     case IN_OPTION:
         telnet->state = IN_DATA;
         return negotiate(telnet, byte, out);
-    default: {
-        bool after_iac = telnet->state == IN_SUBNEGOTIATION_COMMAND;
-        if ((after_iac && byte == SE) || ++telnet->skipped > LONGEST_SUBNEGOTIATION)
-            telnet->state = IN_DATA;
-        else
-            telnet->state =
-                byte == IAC && !after_iac ? IN_SUBNEGOTIATION_COMMAND : IN_SUBNEGOTIATION;
-        return TELNET_NOTHING;
-    }
+    default:
+        return subnegotiate(telnet, byte);
     }
 }

@@ -7,12 +7,13 @@
 
 typedef struct {
     uint8_t state;
-    uint8_t verb;
+    uint8_t verb;     // or the option of a subnegotiation
     uint8_t refusals; // sent so far
     bool spoken;      // the client knows telnet
     bool hiding;      // we have said that we echo
     bool asked_binary;
-    uint16_t skipped; // bytes of the current subnegotiation
+    uint16_t taken; // bytes of the current subnegotiation
+    uint16_t width; // of the client's window; 0 until it has told
 } Telnet;
 
 typedef enum {
@@ -21,6 +22,7 @@ typedef enum {
     TELNET_NOTHING,
     TELNET_INTERRUPT,
     TELNET_PROMPT, // the client shows output again
+    TELNET_RESIZED,
     TELNET_END,
     TELNET_ERASE_CHARACTER,
     TELNET_ERASE_LINE,

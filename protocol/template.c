@@ -32,6 +32,7 @@ static const struct {
     {"if", STEP_IF, TAKES_ANY, 1, 2},
     {"plural", STEP_PLURAL, TAKES_NUMBER, 2, 2},
     {"spaced", STEP_SPACED, TAKES_SCALAR, 0, 0},
+    {"spelled", STEP_SPACED, TAKES_SCALAR, 1, 1},
     {"repeat", STEP_REPEAT, TAKES_NUMBER, 1, 1},
     {"bar", STEP_BAR, TAKES_NUMBER, 2, 2},
     {"per", STEP_PER, TAKES_NUMBER, 1, 1},
@@ -39,6 +40,7 @@ static const struct {
     {"roster", STEP_ROSTER, TAKES_NAMES, 0, 0},
     {"focus", STEP_FOCUS, TAKES_NUMBER, 0, 0},
     {"name", STEP_NAME, TAKES_NUMBER, 0, 1},
+    {"seconds", STEP_SECONDS, TAKES_NUMBER, 0, 0},
     {"date", STEP_DATE, TAKES_NUMBER, 0, 0},
     {"time", STEP_TIME, TAKES_NUMBER, 0, 0},
 };
@@ -154,6 +156,7 @@ static bool compile_arguments(Compiler *compiler, Step *step, const Field *field
         step->other_text = memory_string(arguments[1]);
         // fall through
     case STEP_REPEAT:
+    case STEP_SPACED:
     case STEP_NAME:
         step->text = memory_string(arguments[0] ? arguments[0] : "");
         return true;
@@ -304,38 +307,60 @@ static void compile_text(Compiler *compiler, const char *at)
         (void)FAULT(compiler, "a colour's { is never closed");
 }
 
-const Template *template_compile(TemplateSet *set, const char *id, const Message *message)
+static TextRow *use_row(const TemplateSet *set, const char *id)
 {
-    TextRow *row = text_table_find(set->own, id), *fallback = text_table_find(set->fallback, id);
+    TextRow *row = text_table_find(set->own, id);
     if (row)
         row->used = true;
-    if (!row || (!*row->text && fallback))
-        row = fallback;
+    TextRow *fallback = row && *row->text ? NULL : text_table_find(set->fallback, id);
+    if (fallback)
+        fallback->used = true;
+    return fallback ? fallback : row;
+}
+
+static const TextRow *use_row_of_layout(const TemplateSet *set, const char *id)
+{
+    for (const char *const *prefix = set->prefixes; *prefix; prefix++) {
+        char prefixed[128];
+        memory_set_string(stpcpy(prefixed, *prefix), sizeof prefixed - strlen(*prefix), id);
+        const TextRow *row = use_row(set, prefixed);
+        if (row)
+            return row;
+    }
+    return use_row(set, id);
+}
+
+const Template *template_compile(TemplateSet *set, const char *id, const Message *message)
+{
+    const TextRow *row = use_row_of_layout(set, id);
     if (!row)
         return NULL;
-    row->used = true;
-    LIST_EACH (&set->templates, Template, link, template)
+    List *bucket = &set->templates[(uintptr_t)row / sizeof *row % TEMPLATE_BUCKETS];
+    LIST_EACH (bucket, Template, link, template)
         if (template->row == row && template->message->fields == message->fields)
             return template;
-
     Template *template = memory_zeroed(sizeof *template);
     *template = (Template){.row = row, .message = message, .compiling = true};
-    list_append(&set->templates, &template->link);
+    list_append(bucket, &template->link);
     compile_text(&(Compiler){.set = set, .template = template}, row->text);
     template->compiling = false;
     return template;
 }
 
+static void template_destroy(Template *template)
+{
+    BUFFER_EACH (&template->steps, Step, step) {
+        free(step->text);
+        free(step->other_text);
+        buffer_fini(&step->cases);
+    }
+    buffer_fini(&template->steps);
+    free(template);
+}
+
 void template_set_fini(TemplateSet *set)
 {
-    LIST_EACH (&set->templates, Template, link, template) {
-        for (size_t i = 0; i < BUFFER_COUNT(&template->steps, Step); i++) {
-            Step *step = &BUFFER_ITEMS(&template->steps, Step)[i];
-            free(step->text);
-            free(step->other_text);
-            buffer_fini(&step->cases);
-        }
-        buffer_fini(&template->steps);
-        free(template);
-    }
+    for (size_t i = 0; i < TEMPLATE_BUCKETS; i++)
+        LIST_EACH (&set->templates[i], Template, link, template)
+            template_destroy(template);
 }

@@ -6,7 +6,7 @@
 #include "protocol/message.h"
 #include "protocol/text_table.h"
 
-enum { TEMPLATE_DEEPEST_PATH = 3 };
+enum { TEMPLATE_DEEPEST_PATH = 3, TEMPLATE_BUCKETS = 251 };
 
 typedef struct Template Template;
 
@@ -31,6 +31,7 @@ typedef enum {
     STEP_BAR,
     STEP_PER,
     STEP_PERCENT,
+    STEP_SECONDS,
     STEP_DATE,
     STEP_TIME,
 } StepType;
@@ -63,11 +64,12 @@ struct Template {
     Buffer steps; // Step
 };
 
-// The templates of one language. It borrows its tables; a row missing from `own` is `fallback`'s.
+// The templates of one layout. It borrows its tables; a row missing from `own` is `fallback`'s.
 typedef struct {
     const TextTable *own, *fallback;
-    List templates;
+    const char *const *prefixes; // of the ids to try first; ends with NULL
     Report *report;
+    List templates[TEMPLATE_BUCKETS]; // by row
 } TemplateSet;
 
 // Compiles the row and those it refers to, each once. NULL if there is no such row.

@@ -53,7 +53,8 @@ need_build_tools() {
     need gcc=command:cc libc6-dev=header:stdio.h meson=command:meson ninja-build=command:ninja \
         pkg-config=command:pkg-config libuv1-dev=library:libuv libcjson-dev=library:libcjson \
         libsqlite3-dev=library:sqlite3 libsodium-dev=library:libsodium \
-        libutf8proc-dev=library:libutf8proc libcsv-dev=header:csv.h uthash-dev=header:uthash.h "$@"
+        libutf8proc-dev=library:libutf8proc libcsv-dev=header:csv.h uthash-dev=header:uthash.h \
+        libssl-dev=library:openssl "$@"
 }
 
 quietly() {
@@ -68,7 +69,7 @@ quietly() {
 configure() {
     local folder=$root/.build/$1 stamp
     shift
-    stamp="$root $* $(pkg-config --modversion check 2>/dev/null || true)"
+    stamp="$root ${CC:-} $* $(pkg-config --list-all | grep -oE '^(check|openssl|libwebsockets|libpq) ' | sort | xargs || true)"
     [ "$(cat "$folder/stamp" 2>/dev/null)" = "$stamp" ] && return
     echo "Building in $folder" >&2
     rm -rf "$folder"

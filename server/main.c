@@ -5,11 +5,12 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "server/admin_client.h"
 #include "server/core/schema.h"
+#include "server/net/server.h"
+#include "server/net/tls.h"
 #include "server/options.h"
 #include "server/verify.h"
-
-enum { EXIT_USAGE = 2 };
 
 // Beside an installed binary, wherever its prefix has been moved to; otherwise in the sources.
 static char *find_shipped_data(void)
@@ -127,6 +128,7 @@ static int serve(const Options *options)
         return EXIT_FAILURE;
     int status = EXIT_FAILURE;
     Arcade arcade = {.content = content,
+                     .limits = options->limits,
                      .language = texts_language(&content->texts, options->lang)};
     if (!arcade.language) {
         Buffer codes = {0};
@@ -136,11 +138,30 @@ static int serve(const Options *options)
         buffer_fini(&codes);
         status = EXIT_USAGE;
     } else if ((arcade.store = require_store(options))) {
-        status = server_run(&options->server, &arcade);
+        Ports ports = options->ports;
+        char *socket_path = options_admin_socket(options);
+        ports.admin_socket = socket_path;
+        status = server_run(&ports, &arcade);
+        free(socket_path);
         store_close(arcade.store);
     }
     content_destroy(content);
     return status;
+}
+
+static int admin(const Options *options)
+{
+    char *path = options_admin_socket(options);
+    int status = admin_client_run(path ? path : "", options->words + 1, options->word_count - 1);
+    free(path);
+    return status;
+}
+
+static void print_version(void)
+{
+    puts("oraksil " ORAKSIL_VERSION);
+    if (!tls_is_built)
+        puts("built without TLS (OpenSSL)");
 }
 
 static const struct {
@@ -148,9 +169,8 @@ static const struct {
     int fewest, most; // arguments
     int (*run)(const Options *options);
 } subcommands[] = {
-    {"check-data", "[DIR]", 0, 1, check_data},
-    {"backup", "FILE", 1, 1, backup},
-    {"schema", "", 0, 0, print_schema},
+    {"admin", "COMMAND", 0, INT_MAX, admin}, {"check-data", "[DIR]", 0, 1, check_data},
+    {"backup", "FILE", 1, 1, backup},        {"schema", "", 0, 0, print_schema},
     {"verify", "FILE", 1, 1, verify},
 };
 
@@ -179,9 +199,10 @@ int main(int argc, char **argv)
         if (options.help)
             options_print_help();
         else
-            puts("oraksil " ORAKSIL_VERSION);
+            print_version();
         return EXIT_SUCCESS;
     }
+    log_set_format(options.log_format);
     if (sodium_init() < 0) {
         fputs("oraksil: libsodium cannot start\n", stderr);
         return EXIT_FAILURE;

@@ -3,4 +3,4 @@ subdir('store')
 subdir('core')
 subdir('net')
 
-server_sources = files('main.c', 'options.c', 'verify.c')
+server_sources = files('admin_client.c', 'main.c', 'options.c', 'verify.c')

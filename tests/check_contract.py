@@ -54,6 +54,10 @@ def check_examples(validator: Any, port: int) -> list[str]:
     return faults
 
 
+def json_port(ready: bytes) -> int:
+    return int(re.findall(rb" json=\S+:(\d+)", ready)[0])
+
+
 def main(binary: str, traffic: str) -> int:
     schema = json.loads(subprocess.check_output([binary, "schema"]))
     validator = validator_for(schema)(schema)
@@ -64,7 +68,7 @@ def main(binary: str, traffic: str) -> int:
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
             try:
                 assert server.stdout
-                faults += check_examples(validator, int(server.stdout.readline().split(b":")[-1]))
+                faults += check_examples(validator, json_port(server.stdout.readline()))
             finally:
                 server.terminate()
     print("\n".join(faults[:20]) or "The schema and the protocol page hold.")

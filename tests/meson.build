@@ -25,6 +25,7 @@ support = static_library(
   'support/client.c',
   'support/fixture.c',
   'support/json.c',
+  'support/network.c',
   'support/process.c',
   'support/stage.c',
   'support/test.c',
@@ -35,6 +36,7 @@ support = static_library(
 
 suites = {
   'unit': [
+    'unit/addresses.c',
     'unit/baseball.c',
     'unit/coach.c',
     'unit/common.c',
@@ -44,16 +46,20 @@ suites = {
     'unit/framing.c',
     'unit/hangman.c',
     'unit/json.c',
+    'unit/keys.c',
+    'unit/limits.c',
     'unit/promise.c',
     'unit/records.c',
     'unit/rogue.c',
     'unit/rooms.c',
+    'unit/screens.c',
     'unit/store.c',
     'unit/templates.c',
     simulation,
   ],
   'integration': [
     'integration/accounts.c',
+    'integration/admin.c',
     'integration/bad_clients.c',
     'integration/bots.c',
     'integration/command_line.c',
@@ -63,13 +69,19 @@ suites = {
     'integration/replays.c',
     'integration/storage.c',
     'integration/text.c',
+    'integration/tls.c',
     'integration/together.c',
+  ],
+  'heavy': [
+    'heavy/install.c',
+    'heavy/remote.c',
   ],
 }
 foreach name, sources : suites
   runner = executable(
     name + '-tests',
     sources,
+    'support/runner.c',
     c_args: test_args,
     link_with: support,
     dependencies: [core, check, sqlite],
@@ -77,3 +89,20 @@ foreach name, sources : suites
   )
   test(name, runner, depends: oraksil, timeout: 1800)
 endforeach
+
+if cc.has_argument('-fsanitize=fuzzer-no-link')
+  # A real Argon2 hash would take as long as a thousand inputs.
+  cheap_hashes = '-Wl,--wrap=crypto_pwhash_argon2id_str'
+  foreach name : ['commands', 'core', 'framer', 'json', 'proxy', 'template']
+    executable(
+      'fuzz-' + name,
+      'fuzz' / name + '.c',
+      'fuzz/harness.c',
+      c_args: test_args,
+      link_args: ['-fsanitize=fuzzer', cheap_hashes],
+      link_with: support,
+      dependencies: [core, check, sqlite],
+      build_by_default: false,
+    )
+  endforeach
+endif

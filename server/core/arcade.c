@@ -4,10 +4,14 @@
 #include "server/core/match.h"
 #include "server/core/player.h"
 #include "server/core/room.h"
+#include "server/core/sanctions.h"
 
-void arcade_init(Arcade *arcade)
+bool arcade_init(Arcade *arcade)
 {
     arcade->last_match = match_id_before_first(store_epoch(arcade->store));
+    arcade->opened_at = arcade_time(arcade);
+    arcade->ledger.salt = random_fresh_key(&arcade->keys);
+    return sanctions_read(arcade->store, arcade->opened_at, &arcade->sanctions) == STORE_OK;
 }
 
 void arcade_stop(Arcade *arcade)
@@ -21,12 +25,17 @@ void arcade_stop(Arcade *arcade)
             member_leave(member);
     LIST_EACH (&arcade->sessions, Session, link, session)
         session_dismiss(session, &push_shutdown);
+    LIST_EACH (&arcade->backstage, Session, link, session)
+        session_dismiss(session, &push_shutdown);
     saver_hurry(arcade);
 }
 
 bool arcade_is_idle(const Arcade *arcade)
 {
-    return !arcade->sessions.count && !arcade->jobs && saver_is_idle(&arcade->saver);
+    for (int lane = 0; lane < LANES; lane++)
+        if (arcade->jobs[lane])
+            return false;
+    return !arcade->sessions.count && !arcade->backstage.count && saver_is_idle(&arcade->saver);
 }
 
 void arcade_fini(Arcade *arcade)
@@ -34,11 +43,24 @@ void arcade_fini(Arcade *arcade)
     saver_fini(arcade);
     while (arcade->registrations)
         player_destroy(arcade->registrations->player);
+    if (arcade->reloaded)
+        content_destroy(arcade->reloaded);
+    ledger_fini(&arcade->ledger);
+    buffer_fini(&arcade->sanctions);
     deadlines_fini(&arcade->deadlines);
     buffer_fini(&arcade->typed);
     buffer_fini(&arcade->rendered);
     buffer_fini(&arcade->pushed);
     json_read_release();
+}
+
+void arcade_serve_woken(Arcade *arcade, void (*serve)(Session *session))
+{
+    for (size_t turns = arcade->woken.count; turns > 0 && arcade->woken.first; turns--) {
+        Session *session = LIST_ITEM(arcade->woken.first, Session, woken);
+        list_remove(&arcade->woken, &session->woken);
+        serve(session);
+    }
 }
 
 int64_t arcade_time(const Arcade *arcade)
@@ -53,13 +75,11 @@ int32_t arcade_today(const Arcade *arcade)
 
 void arcade_submit(Arcade *arcade, Lane lane, Job *job)
 {
-    arcade->jobs++;
-    arcade->hashes += lane == LANE_HASH;
+    arcade->jobs[lane]++;
     arcade->host.submit(arcade->host.context, lane, job);
 }
 
 void arcade_job_done(Arcade *arcade, Lane lane)
 {
-    arcade->jobs--;
-    arcade->hashes -= lane == LANE_HASH;
+    arcade->jobs[lane]--;
 }

@@ -5,16 +5,15 @@
 #include "server/core/content.h"
 #include "server/core/counters.h"
 #include "server/core/job.h"
+#include "server/core/ledger.h"
+#include "server/core/limits.h"
 #include "server/core/saver.h"
 #include "server/store/store.h"
 
 typedef struct Session Session;
 typedef struct Player Player;
 
-enum {
-    ARCADE_MOST_MATCHES = 256, // unfinished, for one player
-    ARCADE_MOST_HASHES = 128,  // queued or running
-};
+enum { ARCADE_NAME_BUCKETS = 8192 };
 
 typedef struct Arcade {
     // Borrowed, and set by the creator.
@@ -22,11 +21,16 @@ typedef struct Arcade {
     Store *store;
     const Content *content;
     const Language *language;
-    uint64_t turn_ms; // the clock of a turn in a room
+    Limits limits;
 
     Deadlines deadlines;
-    List woken; // Sessions with something for the host to do
-    List sessions;
+    List woken;               // Sessions with something for the host to do
+    List sessions, backstage; // of players, and of those who are not seen
+    Player *by_name[ARCADE_NAME_BUCKETS];
+    Ledger ledger;
+    Buffer sanctions;  // Sanction
+    Content *reloaded; // owned: `content`, unless that is still the creator's
+    uint16_t reloads;
     List holding;                       // Holds
     List awaiting_save;                 // Tasks
     struct Registration *registrations; // of the players in memory, by id
@@ -35,18 +39,23 @@ typedef struct Arcade {
     struct Room *rooms; // by code
     List queues[GAME_MOST];
     Sample house_samples[GAME_MOST][STRENGTHS]; // for the arena, measured on first need
-    uint64_t lobby_spent_until;
-    int64_t last_match, last_guest;
-    size_t jobs, hashes;
+    Allowance lobby_chat;
+    int64_t opened_at, last_match, last_guest;
+    size_t jobs[LANES];  // waiting or running
+    size_t open_matches; // solo ones, in memory
     bool stopping;
     Buffer typed, rendered, pushed; // scratch
 } Arcade;
 
-void arcade_init(Arcade *arcade);
+// False if the store cannot be read; arcade_fini() is due either way.
+bool arcade_init(Arcade *arcade);
 // Tells every session and closes it. Keep hosting until arcade_is_idle().
 void arcade_stop(Arcade *arcade);
 bool arcade_is_idle(const Arcade *arcade);
 void arcade_fini(Arcade *arcade);
+
+// Calls `serve` for each session that is woken now; one that wakes again waits for the next call.
+void arcade_serve_woken(Arcade *arcade, void (*serve)(Session *session));
 
 enum { SECONDS_A_DAY = 24 * 60 * 60 };
 

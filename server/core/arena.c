@@ -115,7 +115,8 @@ static void reply_with_card(Session *session, int game)
 static void measure_house(Task *task)
 {
     Scoring *scoring = (Scoring *)task;
-    const GameData *data = &task->arcade->content->games[scoring->game];
+    const GameData *data = &task->content->games[scoring->game];
+    memset(scoring->house, 0, sizeof scoring->house);
     GameScratch options;
     message_init(games[scoring->game]->options, &options);
     for (int i = 0; i < STRENGTHS * ARENA_BATCH; i++) {
@@ -133,6 +134,10 @@ static void measure_house(Task *task)
 static void on_house_measured(Task *task)
 {
     const Scoring *scoring = (Scoring *)task;
+    if (task->content != task->arcade->content) {
+        task_run(task, LANE_THINK, measure_house, on_house_measured);
+        return;
+    }
     memcpy(task->arcade->house_samples[scoring->game], scoring->house, sizeof scoring->house);
     reply_with_card(task->session, scoring->game);
 }

@@ -4,21 +4,19 @@
 
 typedef struct {
     Audience audience;
-    const Language *language;
     Charset charset;
-    bool color;
+    Screen screen;
     Buffer bytes;
 } Rendering;
 
 static const Buffer *rendering_for(Broadcast *broadcast, Session *session)
 {
     BUFFER_EACH (&broadcast->renderings, Rendering, made)
-        if (made->audience == session->audience && made->language == session->language &&
-            made->charset == session->framer.charset && made->color == session->color)
+        if (made->audience == session->audience && made->charset == session->framer.charset &&
+            screen_equals(&made->screen, &session->screen))
             return &made->bytes;
     Rendering *made = BUFFER_PUSH(&broadcast->renderings, Rendering);
-    *made =
-        (Rendering){session->audience, session->language, session->framer.charset, session->color};
+    *made = (Rendering){session->audience, session->framer.charset, session->screen};
     session->codec->render_push(session, broadcast->value, &made->bytes);
     return &made->bytes;
 }

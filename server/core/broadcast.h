@@ -1,4 +1,4 @@
-// One push for many sessions, rendered once for each format, language and colour among them.
+// One push for many sessions, rendered once for each format and screen among them.
 #pragma once
 
 #include "server/core/session.h"

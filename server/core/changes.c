@@ -89,6 +89,8 @@ void changes_write(const Changes *changes, Store *store)
 {
     if (!store_batch_player(store, changes->id, (int64_t)BUFFER_COUNT(&changes->finished, Match *)))
         return;
+    if (changes->has_preferences)
+        store_batch_preferences(store, &changes->preferences);
     BUFFER_EACH (&changes->counters, CounterChange, change)
         store_batch_counter(store, change);
     BUFFER_EACH (&changes->scores, ScoreChange, change)

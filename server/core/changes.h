@@ -13,7 +13,9 @@ typedef struct {
     Buffer closed;   // int64_t: matches that the store holds as open
     Buffer finished; // Match *
     Buffer daily;    // DailyResult
-    size_t bytes;    // that `finished` holds
+    Preferences preferences;
+    bool has_preferences;
+    size_t bytes; // that `finished` holds
 } Changes;
 
 // The match has just ended. While the store fails, only so many replays can wait.

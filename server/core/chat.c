@@ -1,4 +1,4 @@
-// Who is here, and talking to them.
+// Talking to a room, the lobby or one player.
 #include "server/core/chat.h"
 
 #include "common/unicode.h"
@@ -6,10 +6,11 @@
 #include "server/core/command.h"
 #include "server/core/player.h"
 #include "server/core/room.h"
+#include "server/core/sanctions.h"
 
-enum { MOST_IGNORED = 100, MOST_LISTED = 100, SHOWN_PLAYERS = 18 };
+enum { MOST_IGNORED = 100 };
 // The whole lobby has a pace too, since each line there goes to everybody.
-enum { LOBBY_BURST = 20, LOBBY_PACE_MS = 100 };
+static const Rate lobby_rate = {"lobby_chat", .burst = 20, .pace_ms = 100};
 
 typedef struct {
     const char *name, *text;
@@ -24,17 +25,6 @@ typedef struct {
     bool on;
 } Switched;
 
-typedef struct {
-    ShownName name;
-    const char *doing, *game, *room;
-    bool bot;
-} Presence;
-
-typedef struct {
-    Span players, shown;
-    int32_t count;
-} Who;
-
 #define SAID_FIELDS FIELD(Said, from, AS_STRING), FIELD(Said, text, AS_STRING)
 
 static const Message said = {MESSAGE("said", "push.said", Said, SAID_FIELDS,
@@ -46,30 +36,20 @@ static const Message ignoring = {MESSAGE("ignore", "reply.ignore", Switched,
                                          FIELD_NAMED("ignored", Switched, on, AS_BOOL))};
 static const Message chat_set = {
     MESSAGE("chat", "reply.chat", Switched, FIELD(Switched, on, AS_BOOL))};
-static const Message presence_part = {
-    PART(Presence, FIELD_NAMED("name", Presence, name.text, AS_CHARS),
-         FIELD(Presence, bot, AS_BOOL, .optional = true), FIELD(Presence, doing, AS_STRING),
-         FIELD(Presence, game, AS_STRING, .optional = true),
-         FIELD(Presence, room, AS_STRING, .optional = true))};
-static const Message who = {MESSAGE(
-    "who", "reply.who", Who, FIELD(Who, players, AS_LIST(presence_part)),
-    FIELD(Who, shown, AS_LIST(presence_part), .screen_only = true), FIELD(Who, count, AS_INT))};
-static const Message too_fast = {REFUSAL("rate_limited", "error.too_fast")};
 static const Message not_here = {REFUSAL("no_player", "error.not_here")};
 
-// `*spent_until` is when the allowance will be whole again.
-static bool spend(Session *session, uint64_t *spent_until, uint64_t burst, uint64_t pace)
+static bool may_speak(Session *session, bool in_lobby)
 {
-    uint64_t now = session->arcade->deadlines.now, until = MAX(*spent_until, now) + pace;
-    if (until > now + burst * pace) {
-        session_refuse(session,
-                       &(Refusal){.kind = &too_fast,
-                                  .limit = burst == CHAT_BURST ? "chat" : "lobby_chat",
-                                  .retry_after_ms = (int32_t)(until - now - burst * pace)});
-        return false;
-    }
-    *spent_until = until;
-    return true;
+    Arcade *arcade = session->arcade;
+    uint64_t now = arcade->deadlines.now;
+    Refusal refusal;
+    if (sanctions_allow(arcade, sanctions_against(session, SANCTION_MUTE), &refusal) &&
+        allowance_take(&session->chat, (Rate){"chat", arcade->limits.chat_burst, CHAT_PACE_MS}, now,
+                       &refusal) &&
+        (!in_lobby || allowance_take(&arcade->lobby_chat, lobby_rate, now, &refusal)))
+        return true;
+    session_refuse(session, &refusal);
+    return false;
 }
 
 static Player *find_other(Session *session, const char *name)
@@ -83,9 +63,7 @@ static Player *find_other(Session *session, const char *name)
 
 Player *chat_reach(Session *session, const char *name)
 {
-    return spend(session, &session->chat_spent_until, CHAT_BURST, CHAT_PACE_MS)
-               ? find_other(session, name)
-               : NULL;
+    return may_speak(session, false) ? find_other(session, name) : NULL;
 }
 
 static int64_t *find_ignored(const Player *listener, const Player *speaker)
@@ -116,8 +94,7 @@ static void run_say(Session *session, const void *request)
 {
     Arcade *arcade = session->arcade;
     const Room *room = room_of(session);
-    if (!spend(session, &session->chat_spent_until, CHAT_BURST, CHAT_PACE_MS) ||
-        (!room && !spend(session, &arcade->lobby_spent_until, LOBBY_BURST, LOBBY_PACE_MS)))
+    if (!may_speak(session, !room))
         return;
     Buffer text = {0};
     unicode_append_inert(&text, ((const Words *)request)->text);
@@ -180,52 +157,14 @@ static void run_chat(Session *session, const void *request)
     session_reply(session, &chat_set, request);
 }
 
-static Presence presence_of(const Session *session)
-{
-    static const char *const by_role[] = {[ROLE_PLAYER] = "room",
-                                          [ROLE_SPECTATOR] = "watching",
-                                          [ROLE_QUEUED] = "queue",
-                                          [ROLE_FOLLOWER] = "watching"};
-    const Member *member = session->player->member;
-    const Match *match = session_live_match(session);
-    const Room *room = room_of(session);
-    int game = room                                    ? room->game
-               : member && member->role == ROLE_QUEUED ? member->game
-               : match                                 ? match->game
-                                                       : -1;
-    return (Presence){player_shown_name(session->player),
-                      member  ? by_role[member->role]
-                      : match ? "playing"
-                              : "lobby",
-                      game < 0 ? NULL : games[game]->name,
-                      room && !room->private ? room->code : NULL, player_is_bot(session->player)};
-}
-
-static void run_who(Session *session, const void *request)
-{
-    (void)request;
-    const List *sessions = &session->arcade->sessions;
-    Presence listed[MOST_LISTED];
-    size_t count = 0;
-    for (Link *link = sessions->last; link && count < MOST_LISTED; link = link->previous)
-        if (LIST_ITEM(link, Session, link)->player)
-            listed[count++] = presence_of(LIST_ITEM(link, Session, link));
-    session_reply(session, &who,
-                  &(Who){{listed, count},
-                         {listed, MIN(count, SHOWN_PLAYERS)},
-                         (int32_t)(count < MOST_LISTED ? count : sessions->count)});
-}
-
 #define NAME_FIELD FIELD(Words, name, AS_STRING)
 #define TEXT_FIELD FIELD(Words, text, AS_STRING, .rest = true, .min = 1, .max = CHAT_LONGEST)
 
-const Command command_who = {
-    .request = EMPTY_REQUEST("who"), .topic = TOPIC_CHAT, .run = run_who, .sends = MESSAGES(&who)};
 const Command command_say = {.request = REQUEST("say", Words, TEXT_FIELD),
                              .topic = TOPIC_CHAT,
                              .verbatim = true,
                              .run = run_say,
-                             .sends = MESSAGES(&sent, &said, &too_fast)};
+                             .sends = MESSAGES(&sent, &said, &refusal_muted)};
 const Command command_tell = {.request = REQUEST("tell", Words, NAME_FIELD, TEXT_FIELD),
                               .topic = TOPIC_CHAT,
                               .verbatim = true,

@@ -2,7 +2,7 @@
 
 #include "server/core/session.h"
 
-enum { CHAT_LONGEST = 200, CHAT_BURST = 5, CHAT_PACE_MS = 1000 };
+enum { CHAT_LONGEST = 200, CHAT_PACE_MS = 1000 };
 
 // Another player who is online, for one message of the session's allowance. On NULL the request
 // has been refused.

@@ -63,7 +63,7 @@ static void teach(Coaching *coaching, Match *match, const char *played)
     GameScratch view;
     Lesson lesson = {
         .advice = {match_view(before, &view).object,
-                   coaching->task.arcade->content->games[match->game].tables, STRENGTH_HARD},
+                   coaching->task.content->games[match->game].tables, STRENGTH_HARD},
         .before = {match->events.data, offset},
         .played = played,
         .outcome = events_since(&match->events, offset),
@@ -107,12 +107,13 @@ static void run_hint(Session *session, const void *request)
         session_refuse_as(session, &no_hint, "");
         return;
     }
+    Coaching *coaching = task_create(session, sizeof *coaching, coaching_fini);
+    coaching->match = match_copy(match, 0, 0);
+    if (!task_run(&coaching->task, LANE_THINK, think_of_hint, on_hint))
+        return;
     match->unsaved_mark |= !match->hinted;
     match->hinted = true;
     saver_touch(session->player);
-    Coaching *coaching = task_create(session, sizeof *coaching, coaching_fini);
-    coaching->match = match_copy(match, 0, 0);
-    task_run(&coaching->task, LANE_THINK, think_of_hint, on_hint);
 }
 
 static void think_of_review(Task *task)
@@ -120,7 +121,7 @@ static void think_of_review(Task *task)
     Coaching *coaching = (Coaching *)task;
     const Match *played = coaching->match;
     Match *again = match_create(&(MatchPlan){.game = played->game,
-                                             .data = &task->arcade->content->games[played->game],
+                                             .data = &task->content->games[played->game],
                                              .options = match_options(played),
                                              .key = played->key});
     MOVE_EACH (played, move) {

@@ -1,69 +1,57 @@
 #include "server/core/command.h"
 
 #include "common/unicode.h"
+#include "server/core/play_key.h"
 #include "server/core/player.h"
 
 const Message refusal_unknown_op = {REFUSAL("unknown_op", "error.unknown_op")};
 const Message refusal_unknown_game = {REFUSAL("unknown_game", "error.unknown_game")};
 const Message refusal_guest = {REFUSAL("login_required", "error.login_required")};
 
-// The busiest come first; the rest are in the order in which `help` lists them.
-const Command *const commands[] = {&command_move,
-                                   &command_new,
-                                   &command_play,
-                                   &command_look,
-                                   &command_lobby,
-                                   &command_resign,
-                                   &command_hint,
-                                   &command_review,
-                                   &command_rules,
-                                   &command_queue,
-                                   &command_challenge,
-                                   &command_rooms,
-                                   &command_create,
-                                   &command_join,
-                                   &command_bot,
-                                   &command_start,
-                                   &command_rematch,
-                                   &command_kick,
-                                   &command_leave,
-                                   &command_who,
-                                   &command_say,
-                                   &command_tell,
-                                   &command_ignore,
-                                   &command_chat,
-                                   &command_watch,
-                                   &command_spectators,
-                                   &command_stats,
-                                   &command_badges,
-                                   &command_top,
-                                   &command_daily,
-                                   &command_arena,
-                                   &command_history,
-                                   &command_replay,
-                                   &command_help,
-                                   &command_quit,
-                                   &command_register,
-                                   &command_login,
-                                   &command_logout,
-                                   &command_password,
-                                   &command_token,
-                                   &command_tokens,
-                                   &command_revoke,
-                                   &command_export,
-                                   &command_delete,
-                                   &command_lang,
-                                   &command_color,
-                                   &command_charset,
-                                   &command_ping,
-                                   NULL};
+const Message refusal_cleartext = {REFUSAL("cleartext", "error.cleartext")};
+const Message refusal_plays_only = {REFUSAL("password_required", "error.plays_only")};
 
-const Command *command_find(const char *name)
+// The busiest come first; the rest are in the order in which `help` lists them.
+const Command *const commands[] = {&command_move,    &command_new,        &command_play,
+                                   &command_look,    &command_lobby,      &command_resign,
+                                   &command_hint,    &command_review,     &command_rules,
+                                   &command_queue,   &command_challenge,  &command_rooms,
+                                   &command_create,  &command_join,       &command_bot,
+                                   &command_start,   &command_rematch,    &command_kick,
+                                   &command_leave,   &command_who,        &command_say,
+                                   &command_tell,    &command_ignore,     &command_chat,
+                                   &command_watch,   &command_spectators, &command_stats,
+                                   &command_badges,  &command_top,        &command_daily,
+                                   &command_arena,   &command_history,    &command_replay,
+                                   &command_help,    &command_quit,       &command_register,
+                                   &command_login,   &command_logout,     &command_password,
+                                   &command_key,     &command_token,      &command_tokens,
+                                   &command_revoke,  &command_export,     &command_delete,
+                                   &command_lang,    &command_color,      &command_plain,
+                                   &command_charset, &command_ping,       NULL};
+
+const Command *command_find_in(const Command *const *table, const char *name)
 {
-    for (const Command *const *command = commands; *command; command++)
+    for (const Command *const *command = table; *command; command++)
         if (memory_same_name((*command)->request.name, name))
             return *command;
     return NULL;
+}
+
+const Command *command_find(const char *name)
+{
+    return command_find_in(commands, name);
+}
+
+// People reuse passwords, so in the clear only secrets that we made up are taken.
+static bool holds_password(const Command *command, const void *request)
+{
+    FIELD_EACH (&command->request, field) {
+        const char *text = field->secret ? field_string(field, request) : "";
+        if (*text && (field->confirmed || !(play_key_is_shaped(text) || token_is_shaped(text))))
+            return true;
+    }
+    return false;
 }
 
 bool command_check(const Session *session, const Command *command, const void *request,
@@ -71,6 +59,10 @@ bool command_check(const Session *session, const Command *command, const void *r
 {
     if (command->needs_account && !session->player->registration)
         return refusal_set(refusal, &refusal_guest, "");
+    if (command->beyond_play && session->plays_only)
+        return refusal_set(refusal, &refusal_plays_only, "");
+    if (!session->peer.secure && holds_password(command, request))
+        return refusal_set(refusal, &refusal_cleartext, command->request.name);
     return !command->check || command->check(session, request, refusal);
 }
 

@@ -19,7 +19,8 @@ typedef struct {
     Message request; // its name is the command's
     Topic topic;
     bool json_only, text_only, needs_account;
-    bool verbatim; // typed, its words are not put in NFKC form, which would break ㅋㅋ apart
+    bool beyond_play; // not for one who came in by a play key
+    bool verbatim;    // typed, its words are not put in NFKC form, which would break ㅋㅋ apart
     // Optional. What can be refused before a person is asked for a password.
     bool (*check)(const Session *session, const void *request, Refusal *refusal);
     // Replies, refuses, or starts a Task. The request's strings last for this call only.
@@ -64,9 +65,11 @@ extern const Command command_new, command_play, command_move, command_resign, co
     command_kick, command_leave, command_rematch, command_queue, command_challenge, command_who,
     command_say, command_tell, command_ignore, command_chat, command_watch, command_spectators,
     command_hint, command_review, command_rules, command_arena, command_token, command_tokens,
-    command_revoke;
-extern const Message refusal_unknown_op, refusal_unknown_game, refusal_guest;
+    command_revoke, command_plain, command_key;
+extern const Message refusal_unknown_op, refusal_unknown_game, refusal_guest, refusal_cleartext,
+    refusal_plays_only;
 
+const Command *command_find_in(const Command *const *table, const char *name);
 const Command *command_find(const char *name);
 // Whether the session may run it, as far as can be told without a password.
 bool command_check(const Session *session, const Command *command, const void *request,

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "protocol/json_write.h"
-#include "server/core/command.h"
+#include "server/core/admin.h"
 #include "server/core/data_table.h"
 #include "server/core/table_view.h"
 
@@ -73,6 +73,8 @@ static Buffer list_messages(void)
     add_messages(&all, MESSAGES(race_mode.view, &table_seating));
     for (const Command *const *command = commands; *command; command++)
         add_messages(&all, (*command)->sends);
+    for (const Command *const *command = admin_commands; *command; command++)
+        add_messages(&all, (*command)->sends);
     for (size_t i = 0; i < game_count; i++) {
         add_messages(&all,
                      MESSAGES(games[i]->view, games[i]->stats, games[i]->score, games[i]->note));
@@ -108,8 +110,11 @@ static void check_overrides(const char *folder, Report *report)
 Content *content_load(const char *shipped, const char *overrides, Report *report)
 {
     Content *content = memory_zeroed(sizeof *content);
-    if (overrides)
+    content->shipped = memory_string(shipped);
+    if (overrides) {
+        content->overrides = memory_string(overrides);
         check_overrides(overrides, report);
+    }
     for (size_t i = 0; i < game_count; i++)
         load_game(&content->games[i], games[i], shipped, overrides, report);
     DataTable *badges = &content->badges.table;
@@ -135,5 +140,7 @@ void content_destroy(Content *content)
             data_table_fini(&content->games[i].tables[f]);
     data_table_fini(&content->badges.table);
     texts_fini(&content->texts);
+    free(content->shipped);
+    free(content->overrides);
     free(content);
 }

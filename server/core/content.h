@@ -9,6 +9,7 @@ typedef struct {
     GameData games[GAME_MOST];
     Badges badges;
     Texts texts;
+    char *shipped, *overrides; // the folders, for reading them again
 } Content;
 
 // Each file of `overrides` (which may be NULL) takes the place of its namesake in `shipped`.

@@ -123,7 +123,8 @@ static void on_surveyed(Task *task)
     };
     Buffer results = {0}, share = {0};
     list_results(survey, daily, &results, &outcome);
-    render_text(&share, session->language, false, (Value){&share_line, &outcome});
+    Screen screen = session_bare_screen(session);
+    render_text(&share, &screen, (Value){&share_line, &outcome});
     outcome.share = buffer_string(&share);
     session_reply(session, &outcome_reply, &outcome);
     buffer_fini(&results);

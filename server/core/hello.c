@@ -7,8 +7,8 @@ enum { PROTOCOL_VERSION = 1, MOST_OPTIONS = 8 };
 
 typedef struct {
     int64_t line_bytes, matches, moves, output_bytes, turn_ms, chat_characters, chat_burst,
-        chat_pace_ms, arena_batch, tokens;
-} Limits;
+        chat_pace_ms, arena_batch, tokens, idle_ms, line_ms;
+} Bounds;
 
 typedef struct {
     const char *name, *type;
@@ -27,15 +27,16 @@ typedef struct {
     int32_t protocol;
     const char *version;
     Span games, rules;
-    Limits limits;
+    Bounds limits;
+    bool passwords;
 } Hello;
 
-#define LIMIT(member) FIELD(Limits, member, AS_INT)
+#define LIMIT(member) FIELD(Bounds, member, AS_INT)
 
-static const Message limits_part = {PART(Limits, LIMIT(line_bytes), LIMIT(matches), LIMIT(moves),
-                                         LIMIT(output_bytes), LIMIT(turn_ms),
-                                         LIMIT(chat_characters), LIMIT(chat_burst),
-                                         LIMIT(chat_pace_ms), LIMIT(arena_batch), LIMIT(tokens))};
+static const Message limits_part = {
+    PART(Bounds, LIMIT(line_bytes), LIMIT(matches), LIMIT(moves), LIMIT(output_bytes),
+         LIMIT(turn_ms), LIMIT(chat_characters), LIMIT(chat_burst), LIMIT(chat_pace_ms),
+         LIMIT(arena_batch), LIMIT(tokens), LIMIT(idle_ms), LIMIT(line_ms))};
 
 static const Message option_part = {
     PART(Option, FIELD(Option, name, AS_STRING), FIELD(Option, type, AS_STRING),
@@ -50,7 +51,7 @@ static const Message rules_part = {
 const Message hello_push = {MESSAGE(
     "hello", NULL, Hello, FIELD(Hello, protocol, AS_INT), FIELD(Hello, version, AS_STRING),
     FIELD(Hello, games, AS_LIST(message_text_item)), FIELD(Hello, rules, AS_LIST(rules_part)),
-    FIELD(Hello, limits, AS_OBJECT(limits_part)))};
+    FIELD(Hello, passwords, AS_BOOL), FIELD(Hello, limits, AS_OBJECT(limits_part)))};
 
 static Rules rules_of(const Game *game)
 {
@@ -79,18 +80,24 @@ void hello_send(Session *session)
         names[i] = games[i]->name;
         rules[i] = rules_of(games[i]);
     }
-    Limits limits = {FRAMER_LONGEST_LINE,
-                     ARCADE_MOST_MATCHES,
+    const Limits *set = &session->arcade->limits;
+    Bounds limits = {FRAMER_LONGEST_LINE,
+                     set->matches,
                      GAME_MOST_MOVES,
                      SESSION_OUTPUT_PAUSE,
-                     (int64_t)session->arcade->turn_ms,
+                     (int64_t)limits_ms(set->turn_seconds),
                      CHAT_LONGEST,
-                     CHAT_BURST,
+                     set->chat_burst,
                      CHAT_PACE_MS,
                      ARENA_BATCH,
-                     TOKEN_MOST};
-    session_push(
-        session, &hello_push,
-        &(Hello){
-            PROTOCOL_VERSION, ORAKSIL_VERSION, {names, game_count}, {rules, game_count}, limits});
+                     TOKEN_MOST,
+                     (int64_t)limits_ms(set->idle_seconds),
+                     (int64_t)limits_ms(set->line_seconds)};
+    session_push(session, &hello_push,
+                 &(Hello){PROTOCOL_VERSION,
+                          ORAKSIL_VERSION,
+                          {names, game_count},
+                          {rules, game_count},
+                          limits,
+                          session->peer.secure});
 }

@@ -112,7 +112,8 @@ static void run_rules(Session *session, const void *request)
     if (command_find_game(session, ((const RulesPage *)request)->game) < 0)
         return;
     Buffer words = {0};
-    render_text(&words, session->language, false, (Value){&rules_words, request});
+    Screen screen = session_bare_screen(session);
+    render_text(&words, &screen, (Value){&rules_words, request});
     session_reply(session, &rules_page,
                   &(RulesPage){((const RulesPage *)request)->game, buffer_string(&words)});
     buffer_fini(&words);

@@ -124,7 +124,7 @@ static void on_record(void *context, const FinishedMatch *finished)
     if (fetch->match)
         return;
     char *words = record_describe(&cause);
-    log_error("match %s cannot be read (%s)", match_name(fetch->id).text, words);
+    log_error("unreadable", "match %s cannot be read (%s)", match_name(fetch->id).text, words);
     free(words);
 }
 

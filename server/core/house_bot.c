@@ -7,6 +7,7 @@ typedef struct {
     Job job;
     Arcade *arcade;
     char code[ROOM_CODE_SIZE];
+    const Content *content;
     Match *match;
     int seat;
     Strength strength;
@@ -20,7 +21,7 @@ static void think(Job *job)
     const Match *match = thought->match;
     GameScratch view;
     Random random = random_stream(&thought->whim, 0, 0);
-    const DataTable *data = thought->arcade->content->games[match->game].tables;
+    const DataTable *data = thought->content->games[match->game].tables;
     games[match->game]->advise(&(Advice){shared_match_view(match, thought->seat, &view).object,
                                          data, thought->strength, &random},
                                thought->move);
@@ -44,7 +45,8 @@ void house_bot_think(const Member *member)
 {
     const Match *match = member->room->match;
     Thought thought = {
-        .job = {.run = think, .done = on_thought},
+        .job = {.run = think, .done = on_thought, .urgent = true},
+        .content = member->arcade->content,
         .arcade = member->arcade,
         .match = match_copy(match, match->events.length, 0),
         .seat = member->seat,

@@ -4,6 +4,7 @@
 #include "protocol/json_read.h"
 #include "protocol/json_write.h"
 #include "protocol/render.h"
+#include "server/core/admin.h"
 #include "server/core/command.h"
 #include "server/core/hello.h"
 
@@ -34,7 +35,8 @@ static void reply(Session *session, Value value)
     if (session->with_text) {
         Buffer *text = &session->arcade->rendered;
         text->length = 0;
-        render_lines(text, session->language, false, value);
+        Screen screen = session_bare_screen(session);
+        render_lines(text, &screen, value);
         buffer_append_string(&session->output, ",\"text\":");
         json_write_string(&session->output, buffer_string(text));
     }
@@ -45,7 +47,8 @@ static void refuse(Session *session, const Refusal *refusal)
 {
     Buffer *out = &session->output, *sentence = &session->arcade->rendered;
     sentence->length = 0;
-    render_text(sentence, session->language, false, (Value){refusal->kind, refusal});
+    Screen screen = session_bare_screen(session);
+    render_text(sentence, &screen, (Value){refusal->kind, refusal});
     open_reply(session);
     buffer_append_string(out, "\"ok\":false,\"error\":{\"code\":");
     json_write_string(out, refusal->kind->name);
@@ -73,7 +76,8 @@ static void greet(Session *session)
 {
     session->framer.raw = true;
     session->hears_lobby = false;
-    hello_send(session);
+    if (!session->peer.is_operator)
+        hello_send(session);
 }
 
 static bool keep_id(Session *session, const cJSON *id, Refusal *refusal)
@@ -116,7 +120,8 @@ static bool open_envelope(Session *session, const cJSON *json, const Command **c
     if (!op || !op->valuestring)
         return refusal_set_field(refusal, op ? &refusal_not_a_string : &refusal_missing_field,
                                  "op");
-    *command = command_find(op->valuestring);
+    *command =
+        command_find_in(session->peer.is_operator ? admin_commands : commands, op->valuestring);
     return (*command && !(*command)->text_only) ||
            refusal_set(refusal, &refusal_unknown_op, op->valuestring);
 }

@@ -7,7 +7,8 @@
 
 static void give_up(Loader *loader, int64_t id, const char *cause)
 {
-    log_error("match %s cannot be read (%s), and is set aside", match_name(id).text, cause);
+    log_error("unreadable", "match %s cannot be read (%s), and is set aside", match_name(id).text,
+              cause);
     *BUFFER_PUSH(&loader->unreadable, int64_t) = id;
     if (loader->reading)
         match_destroy(loader->reading);
@@ -78,6 +79,7 @@ Player *loader_install(Loader *loader, Arcade *arcade, const Account *account)
     player = player_create(arcade);
     player_register(player, account);
     player->number = account->id;
+    arcade->open_matches += loader->matches.count;
     player->counters = loader->counters;
     player->matches = loader->matches;
     loader->counters = (Counters){0};

@@ -58,7 +58,7 @@ static void look_for_rival(Deadline *clock)
 {
     Member *member = CONTAINER_OF(clock, Member, clock), *rival = find_rival(member);
     Session *session = member_session(member);
-    if (rival) {
+    if (rival && room_can_open(member->arcade)) {
         Session *theirs = member_session(rival);
         Room *room = rooms_open_for_two(theirs, member->game);
         rooms_step_out(session);
@@ -117,7 +117,7 @@ static void run_challenge(Session *session, const void *object)
 const Command command_queue = {
     .request = REQUEST("queue", Wish, GAME_FIELD(.optional = false)),
     .topic = TOPIC_ROOMS,
-    .check = rooms_check_free,
+    .check = rooms_check_openable,
     .run = run_queue,
     .sends = MESSAGES(&queued, &bot_offered),
 };
@@ -126,7 +126,7 @@ const Command command_challenge = {
     .request =
         REQUEST("challenge", Wish, FIELD(Wish, name, AS_STRING), GAME_FIELD(.optional = true)),
     .topic = TOPIC_ROOMS,
-    .check = rooms_check_free,
+    .check = rooms_check_openable,
     .run = run_challenge,
     .sends = MESSAGES(&challenge_sent, &challenged),
 };

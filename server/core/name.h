@@ -13,5 +13,5 @@ typedef struct {
 extern const Message refusal_bad_name, refusal_name_taken, refusal_no_player;
 
 bool name_parse(const char *text, Name *name, Refusal *refusal);
-// Whether a new player would pass for a guest or the server under this name.
+// Whether a new player would pass for a guest, a house bot or the server under this name.
 bool name_is_reserved(const Name *name);

@@ -1,7 +1,10 @@
-// What only an account's owner may do, and so must give its password for.
+// What only an account's owner may do, and so must give its password for: or its play key, if it
+// has no password.
 #include "common/log.h"
 #include "server/core/command.h"
+#include "server/core/guard.h"
 #include "server/core/password.h"
+#include "server/core/play_key.h"
 #include "server/core/player.h"
 #include "server/core/task.h"
 #include "server/core/token.h"
@@ -15,6 +18,8 @@ typedef struct {
     Account account;
     Password password, new_password;
     bool proven, hashed, deleted;
+    Secrets former;
+    PlayKey key;
     Token token;
     StoredToken stored;
     TaskFn *work, *then; // once the password is proven
@@ -26,26 +31,38 @@ static const Message push_deleted = {EMPTY_MESSAGE("deleted", "push.deleted")};
 static const Message token_made = {MESSAGE(
     "token", "reply.token", Ownership, FIELD_NAMED("token", Ownership, token.text, AS_CHARS),
     FIELD_NAMED("number", Ownership, stored.number, AS_INT))};
+static const Message key_made = {MESSAGE("key", "reply.key", Ownership,
+                                         FIELD_NAMED("name", Ownership, account.name, AS_CHARS),
+                                         FIELD_NAMED("key", Ownership, key.text, AS_CHARS))};
 static const Message too_many_tokens = {REFUSAL("too_many_tokens", "error.too_many_tokens")};
 static const Message wrong_password = {REFUSAL("bad_credentials", "error.wrong_password")};
 
 static void prove(Task *task)
 {
     Ownership *ownership = (Ownership *)task;
-    ownership->proven = password_matches(&ownership->password, &ownership->account);
+    Secrets *secrets = &ownership->account.secrets;
+    ownership->former = *secrets;
+    ownership->proven = *secrets->password_hash
+                            ? password_matches(&ownership->password, secrets)
+                            : play_key_matches(ownership->password.text, secrets->key_hash);
     ownership->hashed = !ownership->proven || !*ownership->new_password.text ||
-                        password_hash(&ownership->new_password, &ownership->account);
+                        password_hash(&ownership->new_password, secrets);
 }
 
 static void on_proven(Task *task)
 {
     Ownership *ownership = (Ownership *)task;
-    if (!ownership->proven)
-        session_refuse_as(task->session, &wrong_password, "");
-    else if (!ownership->hashed)
-        task_refuse_busy(task);
-    else
+    Session *session = task->session;
+    if (!ownership->proven) {
+        session_log(session, "login_failed", ownership->account.name, "wrong password");
+        session_refuse_as(session, &wrong_password, "");
+        return;
+    }
+    guard_give_back_guess(session, session->player->registration->key);
+    if (ownership->hashed)
         task_run(task, LANE_STORE, ownership->work, ownership->then);
+    else
+        task_refuse_busy(task, LANE_HASH);
 }
 
 static void read_account(Task *task)
@@ -56,7 +73,15 @@ static void read_account(Task *task)
 
 static void on_account(Task *task)
 {
-    task_run(task, LANE_HASH, prove, on_proven);
+    Session *session = task->session;
+    const char *account = session->player->registration->key;
+    Refusal refusal;
+    if (*((Ownership *)task)->account.secrets.password_hash && !session->peer.secure)
+        session_refuse_as(session, &refusal_plays_only, "");
+    else if (!guard_take_guess(session, account, &refusal))
+        session_refuse(session, &refusal);
+    else if (!task_run(task, LANE_HASH, prove, on_proven))
+        guard_give_back_guess(session, account);
 }
 
 // Even if the session has gone, or another has taken the player over, nobody may play on as it.
@@ -69,7 +94,7 @@ static void forget_if_deleted(Task *task)
     if (player && player->session)
         session_dismiss(player->session, &push_deleted);
     if (ownership->deleted)
-        log_info("deleted %s", ownership->account.name);
+        log_write(&(LogEntry){"info", "deleted", ownership->account.name}, "deleted an account");
 }
 
 static void begin(Session *session, const OwnerRequest *request, TaskFn *work, TaskFn *then)
@@ -84,19 +109,40 @@ static void begin(Session *session, const OwnerRequest *request, TaskFn *work, T
     task_run(&ownership->task, LANE_STORE, read_account, on_account);
 }
 
-static void set_password(Task *task)
+static bool check_secure(const Session *session, const void *request, Refusal *refusal)
 {
-    task->status = store_set_password(task->store, &((Ownership *)task)->account);
+    (void)request;
+    return session->peer.secure || refusal_set(refusal, &refusal_cleartext, "password");
 }
 
-static void on_password_set(Task *task)
+// So that nobody is asked for a key that could not do it.
+static bool check_provable(const Session *session, const void *request, Refusal *refusal)
 {
-    session_reply(task->session, &changed, NULL);
+    (void)request;
+    return session->peer.secure || !session->plays_only ||
+           refusal_set(refusal, &refusal_plays_only, "");
 }
 
-static void run_password(Session *session, const void *request)
+static void set_secrets(Task *task)
 {
-    begin(session, request, set_password, on_password_set);
+    Ownership *ownership = (Ownership *)task;
+    if (!*ownership->new_password.text)
+        ownership->key = play_key_make(ownership->account.secrets.key_hash);
+    task->status = store_set_secrets(task->store, &ownership->account, &ownership->former);
+}
+
+static void on_secrets_set(Task *task)
+{
+    if (task->status == STORE_OK)
+        session_reply(task->session, *((Ownership *)task)->key.text ? &key_made : &changed, task);
+    else
+        session_refuse_as(task->session, &wrong_password, "");
+}
+
+// A new password, or without one a new play key.
+static void run_set_secrets(Session *session, const void *request)
+{
+    begin(session, request, set_secrets, on_secrets_set);
 }
 
 static void delete_account(Task *task)
@@ -150,14 +196,25 @@ const Command command_password = {
                 SECRET(new_password, .min = PASSWORD_FEWEST, .confirmed = true, .rest = true)),
     .topic = TOPIC_ACCOUNT,
     .needs_account = true,
-    .run = run_password,
+    .check = check_secure,
+    .run = run_set_secrets,
     .sends = MESSAGES(&changed, &wrong_password),
+};
+
+const Command command_key = {
+    .request = REQUEST("key", OwnerRequest, SECRET(password, .rest = true)),
+    .topic = TOPIC_ACCOUNT,
+    .needs_account = true,
+    .check = check_provable,
+    .run = run_set_secrets,
+    .sends = MESSAGES(&key_made, &wrong_password),
 };
 
 const Command command_delete = {
     .request = REQUEST("delete", OwnerRequest, SECRET(password, .rest = true)),
     .topic = TOPIC_ACCOUNT,
     .needs_account = true,
+    .check = check_provable,
     .run = run_delete,
     .sends = MESSAGES(&deleted, &push_deleted, &wrong_password),
 };
@@ -166,6 +223,7 @@ const Command command_token = {
     .request = REQUEST("token", OwnerRequest, SECRET(password, .rest = true)),
     .topic = TOPIC_ACCOUNT,
     .needs_account = true,
+    .check = check_provable,
     .run = run_token,
     .sends = MESSAGES(&token_made, &too_many_tokens, &wrong_password),
 };

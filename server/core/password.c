@@ -6,7 +6,7 @@
 
 #include "common/unicode.h"
 
-static_assert(sizeof(((Account *)0)->password_hash) >= crypto_pwhash_argon2id_STRBYTES,
+static_assert(sizeof(((Secrets *)0)->password_hash) >= crypto_pwhash_argon2id_STRBYTES,
               "room for a hash");
 
 // As a typed line would carry it.
@@ -25,20 +25,20 @@ static void wipe(char *text)
     free(text);
 }
 
-bool password_hash(const Password *password, Account *account)
+bool password_hash(const Password *password, Secrets *secrets)
 {
     char *normal = normalize(password);
-    int failed = crypto_pwhash_argon2id_str(account->password_hash, normal, strlen(normal),
+    int failed = crypto_pwhash_argon2id_str(secrets->password_hash, normal, strlen(normal),
                                             crypto_pwhash_argon2id_OPSLIMIT_INTERACTIVE,
                                             crypto_pwhash_argon2id_MEMLIMIT_INTERACTIVE);
     wipe(normal);
     return !failed;
 }
 
-bool password_matches(const Password *password, const Account *account)
+bool password_matches(const Password *password, const Secrets *secrets)
 {
     char *normal = normalize(password);
-    int failed = crypto_pwhash_argon2id_str_verify(account->password_hash, normal, strlen(normal));
+    int failed = crypto_pwhash_argon2id_str_verify(secrets->password_hash, normal, strlen(normal));
     wipe(normal);
     return !failed;
 }

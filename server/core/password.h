@@ -13,5 +13,5 @@ typedef struct {
 } Password;
 
 // False if memory is short.
-bool password_hash(const Password *password, Account *account);
-bool password_matches(const Password *password, const Account *account);
+bool password_hash(const Password *password, Secrets *secrets);
+bool password_matches(const Password *password, const Secrets *secrets);

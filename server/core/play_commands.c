@@ -74,11 +74,23 @@ void play_return_to(Session *session, Match *match)
     show(session, match, match->events.length, 0);
 }
 
+// In a crowded arcade everybody can still have one match of each game.
+static bool has_room_for_match(const Player *player, Refusal *refusal)
+{
+    const Arcade *arcade = player->arcade;
+    size_t most = (size_t)arcade->limits.matches;
+    if (arcade->open_matches >= (size_t)arcade->limits.all_matches)
+        most = MIN(most, game_count);
+    if (player->matches.count >= most)
+        *refusal = (Refusal){.kind = &too_many_matches, .max = (int64_t)most};
+    return player->matches.count < most;
+}
+
 Match *play_start(Session *session, const MatchPlan *plan, Arguments arguments)
 {
     GameScratch options;
-    Refusal refusal = {.kind = &too_many_matches, .max = ARCADE_MOST_MATCHES};
-    if (session->player->matches.count >= ARCADE_MOST_MATCHES ||
+    Refusal refusal;
+    if (!has_room_for_match(session->player, &refusal) ||
         !bind_arguments(games[plan->game]->options, &options, arguments, &refusal)) {
         session_refuse(session, &refusal);
         return NULL;

@@ -13,16 +13,48 @@
 
 enum { FINISHED_KEPT = 16 };
 
+// A guest is filed by its number, and a registered player by its name's key.
+static Player **bucket_of(Arcade *arcade, const char *key, int64_t number)
+{
+    uint64_t hash = key ? random_hash(&arcade->ledger.salt, key) : (uint64_t)number;
+    return &arcade->by_name[hash % ARCADE_NAME_BUCKETS];
+}
+
+static Player **own_bucket(const Player *player)
+{
+    return bucket_of(player->arcade, player->registration ? player->registration->key : NULL,
+                     player->number);
+}
+
+static void file_by_name(Player *player)
+{
+    Player **bucket = own_bucket(player);
+    player->namesake = *bucket;
+    *bucket = player;
+}
+
+static void unfile(const Player *player)
+{
+    Player **place = own_bucket(player);
+    while (*place != player)
+        place = &(*place)->namesake;
+    *place = player->namesake;
+}
+
 Player *player_create(Arcade *arcade)
 {
     Player *player = memory_zeroed(sizeof *player);
     player->arcade = arcade;
     player->number = -++arcade->last_guest;
+    player->badges_as_of = arcade->reloads;
+    file_by_name(player);
     return player;
 }
 
 void player_destroy(Player *player)
 {
+    unfile(player);
+    player->arcade->open_matches -= player->matches.count;
     LIST_EACH (&player->matches, Match, link, match)
         match_destroy(match);
     LIST_EACH (&player->finished, Match, link, match)
@@ -49,12 +81,15 @@ void player_release(Player *player)
 
 void player_register(Player *player, const Account *account)
 {
+    unfile(player);
     Registration *registration = player->registration = memory_zeroed(sizeof *registration);
     registration->player = player;
     registration->id = account->id;
     registration->bot = account->bot;
     registration->name = memory_string(account->name);
     registration->key = unicode_fold(account->name);
+    registration->preferences = account->preferences;
+    file_by_name(player);
     HASH_ADD(hh, player->arcade->registrations, id, sizeof registration->id, registration);
     LIST_EACH (&player->finished, Match, link, match)
         changes_add_finished(player, match);
@@ -82,18 +117,19 @@ ShownName player_shown_name(const Player *player)
     return name;
 }
 
-Player *player_find_online(const Arcade *arcade, const char *text)
+Player *player_find_online(Arcade *arcade, const char *text)
 {
     Name name;
     if (!name_parse(text, &name, &(Refusal){0}))
         return NULL;
-    bool is_guest =
-        strncmp(name.key, GUEST_PREFIX, strlen(GUEST_PREFIX)) == 0 && name_is_reserved(&name);
-    int64_t number = is_guest ? -strtoll(name.key + strlen(GUEST_PREFIX), NULL, 10) : 0;
-    LIST_EACH (&arcade->sessions, Session, link, session) {
-        Player *player = session->player;
-        if (player &&
-            (player->registration ? !is_guest && strcmp(player->registration->key, name.key) == 0
+    const char *digits = name.key + strlen(GUEST_PREFIX);
+    bool is_guest = strncmp(name.key, GUEST_PREFIX, strlen(GUEST_PREFIX)) == 0 &&
+                    !digits[strspn(digits, "0123456789")];
+    int64_t number = is_guest ? -strtoll(digits, NULL, 10) : 0;
+    for (Player *player = *bucket_of(arcade, is_guest ? NULL : name.key, number); player;
+         player = player->namesake) {
+        if (player->session && session_is_seen(player->session) &&
+            (player->registration ? strcmp(player->registration->key, name.key) == 0
                                   : player->number == number))
             return player;
     }
@@ -120,11 +156,13 @@ Match *player_start_match(Player *player, MatchPlan *plan)
     if (match->ranked)
         counters_standing(&player->counters, match->game)->ranked.played++;
     list_append(&player->matches, &match->link);
+    arcade->open_matches++;
     return match;
 }
 
 static void retire(Player *player, Match *match)
 {
+    player->arcade->open_matches -= list_holds(&player->matches, &match->link);
     list_exclude(&player->matches, &match->link);
     if (player->finished.count == FINISHED_KEPT) {
         Match *oldest = LIST_ITEM(player->finished.first, Match, link);
@@ -151,6 +189,15 @@ static void conclude(Player *player, Match *match)
     retire(player, match);
 }
 
+// Before the counters change: after a reload the bits may stand for other badges.
+static void review_badges(Player *player)
+{
+    if (player->badges_as_of != player->arcade->reloads)
+        player->badges =
+            badges_earned(&player->arcade->content->badges, &player->counters, ~(BadgeSet)0);
+    player->badges_as_of = player->arcade->reloads;
+}
+
 static BadgeSet take_stock(Player *player, int game)
 {
     saver_touch(player);
@@ -163,6 +210,7 @@ static BadgeSet take_stock(Player *player, int game)
 
 BadgeSet player_keep(Player *player, Match *keepsake)
 {
+    review_badges(player);
     Together *together = &counters_standing(&player->counters, keepsake->game)->together;
     together->played++;
     together->won += keepsake->status == STATUS_WON;
@@ -173,6 +221,7 @@ BadgeSet player_keep(Player *player, Match *keepsake)
 
 BadgeSet player_played(Player *player, Match *match, size_t offset)
 {
+    review_badges(player);
     if (match->mode != MODE_PRACTICE && (!match->hinted || match->status == STATUS_LOST)) {
         void *counters = counters_own(&player->counters, match->game);
         Events events = events_since(&match->events, offset);

@@ -13,6 +13,7 @@ typedef struct Registration {
     Changes pending;  // what cannot be worked out when the next batch is made
     Link dirty;
     int64_t last_batch; // that holds something of this player's
+    Preferences preferences;
     bool bot;
     bool deleted; // from the store, so nobody may come back to it
     UT_hash_handle hh;
@@ -28,7 +29,9 @@ struct Player {
     List followers;
     Buffer ignored; // int64_t: numbers
     bool watchable;
-    int64_t current; // the match that it was in when its session went
+    uint16_t badges_as_of; // the arcade's count of reloads
+    Player *namesake;      // the next in its bucket of names
+    int64_t current;       // the match that it was in when its session went
     Counters counters;
     BadgeSet badges;
     List matches;  // unfinished, oldest first
@@ -53,7 +56,7 @@ typedef struct {
 
 // A guest is `guest-N`.
 ShownName player_shown_name(const Player *player);
-Player *player_find_online(const Arcade *arcade, const char *text);
+Player *player_find_online(Arcade *arcade, const char *text);
 
 static inline bool player_is_bot(const Player *player)
 {

@@ -54,10 +54,12 @@ void question_drop(Session *session)
 static void ask_or_run(Session *session, Question *question)
 {
     FIELD_EACH (&question->command->request, field) {
-        if (field->secret && field_is_empty(field, &question->request)) {
+        bool may_ask = session->peer.secure || !field->confirmed;
+        if (field->secret && may_ask && field_is_empty(field, &question->request)) {
             question->field = field;
             question->first_answer = NULL;
-            question->asked = (Asked){question->command->request.name, field->name, false};
+            question->asked = (Asked){question->command->request.name,
+                                      session->peer.secure ? field->name : "key", false};
             set_question(session, question);
             return;
         }

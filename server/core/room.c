@@ -47,6 +47,11 @@ Room *room_find(const Arcade *arcade, const char *code)
     return room;
 }
 
+bool room_can_open(const Arcade *arcade)
+{
+    return HASH_COUNT(arcade->rooms) < (unsigned)arcade->limits.rooms;
+}
+
 Room *room_create(Arcade *arcade, int game, const SharedMode *rules, const void *options)
 {
     // No vowels, so that no code is a word, and nothing that looks like another character.

@@ -70,6 +70,7 @@ typedef struct {
 
 extern const Message room_reply, room_push, room_listed, push_room_closed;
 
+bool room_can_open(const Arcade *arcade);
 // Follow it with room_add().
 Room *room_create(Arcade *arcade, int game, const SharedMode *rules, const void *options);
 Room *room_find(const Arcade *arcade, const char *code);

@@ -43,6 +43,7 @@ static const Message not_host = {REFUSAL("not_host", "error.not_host")};
 static const Message room_full = {REFUSAL("room_full", "error.room_full")};
 static const Message room_busy = {REFUSAL("room_playing", "error.room_playing")};
 static const Message too_few = {REFUSAL("too_few_players", "error.too_few_players")};
+static const Message too_many_rooms = {REFUSAL("too_many_rooms", "error.too_many_rooms")};
 static const Message was_kicked = {REFUSAL("kicked", "error.kicked")};
 
 bool rooms_check_free(const Session *session, const void *request, Refusal *refusal)
@@ -51,6 +52,12 @@ bool rooms_check_free(const Session *session, const void *request, Refusal *refu
     const Member *member = session->player->member;
     return !member || !table_is_seated(member) ||
            refusal_set(refusal, &refusal_in_room, member->room->code);
+}
+
+bool rooms_check_openable(const Session *session, const void *request, Refusal *refusal)
+{
+    return rooms_check_free(session, request, refusal) &&
+           (room_can_open(session->arcade) || refusal_set(refusal, &too_many_rooms, ""));
 }
 
 void rooms_step_out(Session *session)
@@ -242,7 +249,8 @@ static void run_kick(Session *session, const void *request)
 static bool check_bot(const Session *session, const void *request, Refusal *refusal)
 {
     const Member *member = session->player->member;
-    return (member && member->role == ROLE_QUEUED) || check_host(session, request, refusal);
+    return (member && member->role == ROLE_QUEUED ? rooms_check_openable
+                                                  : check_host)(session, request, refusal);
 }
 
 // From the queue it starts a match at once.
@@ -281,9 +289,10 @@ const Command command_create = {
                        FIELD(CreateRequest, options, AS_ARGUMENTS),
                        FIELD(CreateRequest, private, AS_BOOL, .optional = true)),
     .topic = TOPIC_ROOMS,
-    .check = rooms_check_free,
+    .check = rooms_check_openable,
     .run = run_create,
-    .sends = MESSAGES(&room_reply, &room_push, &push_room_closed, &refusal_in_room),
+    .sends =
+        MESSAGES(&room_reply, &room_push, &push_room_closed, &refusal_in_room, &too_many_rooms),
 };
 
 const Command command_join = {

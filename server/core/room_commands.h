@@ -8,6 +8,8 @@ extern const Message refusal_no_room, refusal_in_room;
 
 // A Command's check: the player has no seat in a running match.
 bool rooms_check_free(const Session *session, const void *request, Refusal *refusal);
+// The same, and the arcade can take one more room.
+bool rooms_check_openable(const Session *session, const void *request, Refusal *refusal);
 // Leaves any room, queue or watch.
 void rooms_step_out(Session *session);
 // On false the request has been answered.

@@ -56,7 +56,7 @@ static void write_batch(Job *job)
 void saver_note_failure(Saver *saver, const char *error)
 {
     if (!saver->failure_logged)
-        log_error("the store fails (%s); play goes on from memory", error);
+        log_error("store_failed", "the store fails (%s); play goes on from memory", error);
     saver->failure_logged = true;
 }
 
@@ -75,7 +75,7 @@ static void on_committed(Arcade *arcade, Batch *batch)
 {
     Saver *saver = &arcade->saver;
     if (saver->failure_logged)
-        log_info("the store works again");
+        log_info("store_recovered", "the store works again");
     saver->failure_logged = false;
     saver->committed = batch->number;
     saver->batch = NULL;

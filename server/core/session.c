@@ -1,9 +1,13 @@
 #include "server/core/session.h"
 
+#include "common/log.h"
+#include "server/core/admin.h"
 #include "server/core/command.h"
 #include "server/core/holds.h"
+#include "server/core/patience.h"
 #include "server/core/player.h"
 #include "server/core/question.h"
+#include "server/core/sanctions.h"
 #include "server/core/table.h"
 #include "server/core/task.h"
 #include "server/core/text_codec.h"
@@ -11,11 +15,24 @@
 
 const Message push_shutdown = {EMPTY_MESSAGE("shutdown", "push.shutdown")};
 const Message push_replaced = {EMPTY_MESSAGE("replaced", "push.replaced")};
-const Message push_full = {EMPTY_MESSAGE("full", "push.full")};
+const Message push_too_slow = {EMPTY_MESSAGE("too_slow", "push.too_slow")};
+const Field parting_fields[] = {FIELD(Parting, limit, AS_STRING, .optional = true),
+                                FIELD(Parting, reason, AS_STRING, .optional = true),
+                                FIELD(Parting, ends_at, AS_INT, .optional = true),
+                                {0}};
+const Message push_full = {PARTING("full", "push.full")};
 
 const Message *const session_messages[] = {&push_shutdown,
                                            &push_replaced,
                                            &push_full,
+                                           &push_too_slow,
+                                           &push_timed_out,
+                                           &push_banned,
+                                           &push_announced,
+                                           &push_disconnected,
+                                           &refusal_too_fast,
+                                           &refusal_cleartext,
+                                           &refusal_plays_only,
                                            &refusal_unknown_op,
                                            &refusal_unknown_game,
                                            &refusal_guest,
@@ -31,18 +48,29 @@ const Message *const session_messages[] = {&push_shutdown,
                                            &question_cancelled,
                                            NULL};
 
-void session_init(Session *session, Arcade *arcade, Audience audience)
+bool session_is_seen(const Session *session)
+{
+    return !session->peer.is_operator;
+}
+
+static List *list_of(const Session *session)
+{
+    return session_is_seen(session) ? &session->arcade->sessions : &session->arcade->backstage;
+}
+
+void session_init(Session *session, Arcade *arcade, Audience audience, Peer peer)
 {
     *session = (Session){
         .arcade = arcade,
         .codec = audience == AUDIENCE_JSON ? &json_codec : &text_codec,
-        .language = arcade->language,
+        .peer = peer,
+        .screen = {.language = arcade->language, .color = audience == AUDIENCE_PERSON},
         .audience = audience,
-        .color = audience == AUDIENCE_PERSON,
         .hears_lobby = audience == AUDIENCE_PERSON,
     };
-    list_append(&arcade->sessions, &session->link);
+    list_append(list_of(session), &session->link);
     session_become(session, player_create(arcade));
+    patience_note_input(session, true);
 }
 
 void session_greet(Session *session)
@@ -62,7 +90,8 @@ void session_fini(Session *session)
 {
     session_leave(session);
     question_drop(session);
-    list_remove(&session->arcade->sessions, &session->link);
+    list_remove(list_of(session), &session->link);
+    deadline_cancel(&session->arcade->deadlines, &session->patience);
     list_exclude(&session->arcade->woken, &session->woken);
     holds_fini(session);
     framer_fini(&session->framer);
@@ -85,6 +114,7 @@ void session_become(Session *session, Player *player)
         older->match = NULL;
     }
     session->player = player;
+    session->plays_only = false;
     session->match = NULL;
     if (player)
         player->session = session;
@@ -123,13 +153,18 @@ static void take_frame(Session *session, const Frame *frame)
 size_t session_feed(Session *session, const char *bytes, size_t length)
 {
     const char *at = bytes, *end = bytes + length;
-    for (int lines = 0; at < end && lines < SESSION_LINES_A_TURN && session_accepts_input(session);
+    size_t enough = session->output.length + SESSION_BYTES_A_TURN;
+    bool ended_a_line = false;
+    for (int lines = 0; at < end && lines < SESSION_LINES_A_TURN &&
+                        session->output.length < enough && session_accepts_input(session);
          lines++) {
         Frame frame = framer_next(&session->framer, &at, end, &session->output);
+        ended_a_line |= frame.type == FRAME_LINE;
         if (frame.type != FRAME_NONE)
             take_frame(session, &frame);
     }
     framer_rest(&session->framer);
+    patience_note_input(session, ended_a_line);
     return (size_t)(at - bytes);
 }
 
@@ -205,8 +240,9 @@ static void append_push(Session *session, const Buffer *bytes, const Player *awa
 
 static bool takes_pushes(Session *session)
 {
-    if (!session->closing && session->output.length > SESSION_OUTPUT_MOST)
-        session_close(session);
+    if (!session->closing && session->output.length > (size_t)session->arcade->limits.output_kb
+                                                          << 10)
+        session_dismiss(session, &push_too_slow);
     return !session->closing;
 }
 
@@ -254,12 +290,32 @@ void session_close(Session *session)
     session_wake(session);
 }
 
-void session_dismiss(Session *session, const Message *message)
+void session_dismiss_with(Session *session, const Message *message, const Parting *parting)
 {
     if (session->closing)
         return;
     session_close(session);
-    append_push(session, render_push(session, message, NULL), NULL);
+    append_push(session, render_push(session, message, parting), NULL);
+}
+
+void session_dismiss(Session *session, const Message *message)
+{
+    session_dismiss_with(session, message, &(Parting){0});
+}
+
+const char *session_address(const Session *session)
+{
+    return session->peer.tab ? session->peer.tab->subject : NULL;
+}
+
+void session_log(const Session *session, const char *event, const char *name, const char *message)
+{
+    log_write(&(LogEntry){"info", event, name, session_address(session)}, "%s", message);
+}
+
+Screen session_bare_screen(const Session *session)
+{
+    return (Screen){.language = session->screen.language};
 }
 
 Match *session_live_match(const Session *session)

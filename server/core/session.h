@@ -4,13 +4,32 @@
 
 #include "protocol/audience.h"
 #include "protocol/framer.h"
+#include "protocol/render.h"
 #include "server/core/arcade.h"
 
 enum {
-    SESSION_LINES_A_TURN = 128,
+    // A turn at the loop ends with whichever comes first.
+    SESSION_LINES_A_TURN = 64,
+    SESSION_BYTES_A_TURN = 32 << 10,
     SESSION_OUTPUT_PAUSE = 256 << 10, // with this much unsent, no more input is read
-    SESSION_OUTPUT_MOST = 8 << 20,    // pushes can go past the pause, up to here
 };
+
+// Who is at the other end.
+typedef struct {
+    Tab *tab;    // of its address; NULL on this machine
+    bool secure; // a password may cross this connection
+    bool one_too_many, is_operator;
+} Peer;
+
+// Why a session is sent away.
+typedef struct {
+    const char *limit, *reason;
+    int64_t ends_at;
+} Parting;
+
+extern const Field parting_fields[];
+#define PARTING(wire_name, row_id) \
+    .name = (wire_name), .row = (row_id), .size = sizeof(Parting), .fields = parting_fields
 
 // How a session reads and writes. Handlers never ask which one they serve.
 typedef struct {
@@ -18,7 +37,7 @@ typedef struct {
     void (*read)(Session *session, const Frame *frame);
     void (*reply)(Session *session, Value value);
     void (*refuse)(Session *session, const Refusal *refusal);
-    // The bytes depend only on the audience, language, charset and colour.
+    // The bytes depend only on the audience, the screen and the charset.
     void (*render_push)(Session *session, Value value, Buffer *out);
     void (*interrupt)(Session *session); // optional: a push is about to be written
     // Appends what says that a message's news is not on disk, and returns how many bytes before the
@@ -40,22 +59,27 @@ struct Session {
     Match *match;      // the one last started or named
     struct Task *task; // while one runs, input waits
     struct Holds *holds;
-    const Language *language;
+    Peer peer;
+    Screen screen;
+    Deadline patience;
+    uint64_t quiet_since;
+    Allowance chat;
     Audience audience;
-    bool color, closing, refused, answering, hears_lobby;
-    uint64_t chat_spent_until;
+    bool closing, refused, answering, hears_lobby, mid_line;
+    bool plays_only; // it came in by a play key, and the account has a password
+    uint8_t chosen;  // preferences that wait for an account
 
+    // The text codec's.
+    bool has_spoken, prompted;
     // The JSON codec's: the id of the request being answered.
     bool has_id, with_text;
     int32_t id_number;
     char *id_string;
-    // The text codec's.
-    bool has_spoken, prompted;
     struct Question *question;
 };
 
 // For the host.
-void session_init(Session *session, Arcade *arcade, Audience audience);
+void session_init(Session *session, Arcade *arcade, Audience audience, Peer peer);
 void session_greet(Session *session);
 void session_fini(Session *session);
 bool session_accepts_input(const Session *session);
@@ -84,8 +108,17 @@ void session_wake(Session *session);
 void session_prompt(Session *session);
 void session_redraw(Session *session);
 void session_close(Session *session);
-// Pushes a last message that has no fields, and closes.
+// Pushes a last message, and closes.
 void session_dismiss(Session *session, const Message *message);
+void session_dismiss_with(Session *session, const Message *message, const Parting *parting);
+// Whether it is in `sessions`, rather than backstage.
+bool session_is_seen(const Session *session);
+// NULL on this machine.
+const char *session_address(const Session *session);
+// An event about a player (or NULL) at this session's address.
+void session_log(const Session *session, const char *event, const char *name, const char *message);
+// The session's language without colour or layout, for text that goes inside a field.
+Screen session_bare_screen(const Session *session);
 // Lets go of the session's own player, and takes `player` from any other session.
 void session_become(Session *session, Player *player);
 // The session's match, if it still has moves to make there.
@@ -93,6 +126,6 @@ Match *session_live_match(const Session *session);
 // Whether it plays or watches a running match, and so has a board to look at.
 bool session_has_board(const Session *session);
 
-extern const Message push_shutdown, push_replaced, push_full;
+extern const Message push_shutdown, push_replaced, push_full, push_too_slow;
 // Every message that sessions, codecs and tasks send of their own accord.
 extern const Message *const session_messages[];

@@ -1,13 +1,14 @@
 // Commands about the connection itself.
 #include "server/core/command.h"
+#include "server/core/preferences.h"
 
 typedef struct {
     const char *lang;
 } LangRequest;
 
 typedef struct {
-    bool color;
-} ColorRequest;
+    bool on;
+} Switch;
 
 typedef struct {
     Charset charset;
@@ -18,7 +19,9 @@ static const Message bye = {EMPTY_MESSAGE("bye", "reply.bye")};
 static const Message lang_set = {EMPTY_MESSAGE("lang", "reply.lang")};
 static const Message charset_set = {EMPTY_MESSAGE("charset", "reply.charset")};
 static const Message color_set = {
-    MESSAGE("color", "reply.color", ColorRequest, FIELD(ColorRequest, color, AS_BOOL))};
+    MESSAGE("color", "reply.color", Switch, FIELD_NAMED("color", Switch, on, AS_BOOL))};
+static const Message plain_set = {
+    MESSAGE("plain", "reply.plain", Switch, FIELD_NAMED("plain", Switch, on, AS_BOOL))};
 
 static void run_ping(Session *session, const void *request)
 {
@@ -38,7 +41,8 @@ static void run_lang(Session *session, const void *request)
     const Texts *texts = &session->arcade->content->texts;
     const Language *language = texts_language(texts, ((const LangRequest *)request)->lang);
     if (language) {
-        session->language = language;
+        session->screen.language = language;
+        preferences_choose(session, CHOSE_LANG);
         session_reply(session, &lang_set, NULL);
         session_redraw(session);
         return;
@@ -54,8 +58,17 @@ static void run_lang(Session *session, const void *request)
 
 static void run_color(Session *session, const void *request)
 {
-    session->color = ((const ColorRequest *)request)->color;
+    session->screen.color = ((const Switch *)request)->on;
+    preferences_choose(session, CHOSE_COLOR);
     session_reply(session, &color_set, request);
+}
+
+static void run_plain(Session *session, const void *request)
+{
+    session->screen.layout = ((const Switch *)request)->on ? LAYOUT_PLAIN : LAYOUT_USUAL;
+    preferences_choose(session, CHOSE_PLAIN);
+    session_reply(session, &plain_set, request);
+    session_redraw(session);
 }
 
 static void run_charset(Session *session, const void *request)
@@ -83,11 +96,19 @@ const Command command_lang = {
 };
 
 const Command command_color = {
-    .request = REQUEST("color", ColorRequest, FIELD(ColorRequest, color, AS_BOOL)),
+    .request = REQUEST("color", Switch, FIELD_NAMED("color", Switch, on, AS_BOOL)),
     .topic = TOPIC_SCREEN,
     .text_only = true,
     .run = run_color,
     .sends = MESSAGES(&color_set),
+};
+
+const Command command_plain = {
+    .request = REQUEST("plain", Switch, FIELD_NAMED("plain", Switch, on, AS_BOOL)),
+    .topic = TOPIC_SCREEN,
+    .text_only = true,
+    .run = run_plain,
+    .sends = MESSAGES(&plain_set),
 };
 
 const Command command_charset = {

@@ -56,7 +56,8 @@ static void wind_clocks(Room *room, int mover)
         if (!room_is_playing(room) || !shared_match_awaits(room->match, member->seat))
             deadline_cancel(deadlines, &member->clock);
         else if (member->seat == mover || !deadline_is_set(&member->clock))
-            deadline_set(deadlines, &member->clock, member->player ? room->arcade->turn_ms : pause,
+            deadline_set(deadlines, &member->clock,
+                         member->player ? limits_ms(room->arcade->limits.turn_seconds) : pause,
                          member->player ? on_timeout : on_bot_turn);
     }
 }

@@ -2,17 +2,29 @@
 
 #include <stdlib.h>
 
-enum { BUSY_RETRY_MS = 1000 };
+enum { BUSY_RETRY_MS = 1000, MOST_THOUGHTS = 512 };
 
 const Message refusal_busy = {REFUSAL("rate_limited", "error.busy")};
 const Message refusal_store_failed = {REFUSAL("store_failed", "error.store_failed")};
 
+void *task_create_unattended(Arcade *arcade, Session *session, size_t size, TaskFn *fini)
+{
+    Task *task = memory_zeroed(size);
+    *task = (Task){.arcade = arcade,
+                   .session = session,
+                   .store = arcade->store,
+                   .fini = fini,
+                   .size = size,
+                   .unattended = true};
+    if (session)
+        session->task = task;
+    return task;
+}
+
 void *task_create(Session *session, size_t size, TaskFn *fini)
 {
-    Task *task = session->task = memory_zeroed(size);
-    Arcade *arcade = session->arcade;
-    *task = (Task){
-        .arcade = arcade, .session = session, .store = arcade->store, .fini = fini, .size = size};
+    Task *task = task_create_unattended(session->arcade, session, size, fini);
+    task->unattended = false;
     return task;
 }
 
@@ -53,32 +65,45 @@ static void done(Job *job)
         saver_note_failure(&task->arcade->saver, task->error);
     if (task->session && task->status == STORE_FAILED)
         session_refuse_as(task->session, &refusal_store_failed, "");
-    else if (task->session)
+    else if (task->session || (task->unattended && task->status != STORE_FAILED))
         task->then(task);
     if (!task->pending)
         end(task);
 }
 
-void task_refuse_busy(Task *task)
+void task_refuse_busy(Task *task, Lane lane)
 {
-    session_refuse(task->session, &(Refusal){.kind = &refusal_busy,
-                                             .limit = "password_checks",
-                                             .retry_after_ms = BUSY_RETRY_MS});
+    session_refuse(task->session,
+                   &(Refusal){.kind = &refusal_busy,
+                              .limit = lane == LANE_HASH ? "password_checks" : "coach",
+                              .retry_after_ms = BUSY_RETRY_MS});
 }
 
-void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)
+// Store jobs need no limit: each session has one at most, and they are quick.
+static bool is_full(const Arcade *arcade, Lane lane)
 {
-    if (lane == LANE_HASH && task->arcade->hashes >= ARCADE_MOST_HASHES) {
-        task_refuse_busy(task);
-        return;
+    return lane != LANE_STORE &&
+           arcade->jobs[lane] >=
+               (lane == LANE_HASH ? (size_t)arcade->limits.hashes : MOST_THOUGHTS);
+}
+
+bool task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)
+{
+    if (!task->unattended && is_full(task->arcade, lane)) {
+        task_refuse_busy(task, lane);
+        if (!task->work) // later steps are ended by done()
+            end(task);
+        return false;
     }
     task->job = (Job){.run = run, .done = done};
+    task->content = task->arcade->content;
     task->lane = lane;
     task->work = work;
     task->then = then;
     task->status = STORE_OK;
     task->pending = true;
     arcade_submit(task->arcade, lane, &task->job);
+    return true;
 }
 
 static void refuse_stale(Task *task)
@@ -86,7 +111,7 @@ static void refuse_stale(Task *task)
     session_refuse_as(task->session, &refusal_store_failed, "");
 }
 
-static void read_nothing(Task *task)
+void task_nothing(Task *task)
 {
     (void)task;
 }
@@ -94,7 +119,7 @@ static void read_nothing(Task *task)
 static void read_if_saved(Task *task, TaskFn *work, TaskFn *then)
 {
     bool saved = task->batch <= task->arcade->saver.committed;
-    task_run(task, LANE_STORE, saved ? work : read_nothing, saved ? then : refuse_stale);
+    task_run(task, LANE_STORE, saved ? work : task_nothing, saved ? then : refuse_stale);
 }
 
 void task_read(Task *task, TaskFn *work, TaskFn *then)

@@ -13,10 +13,11 @@ struct Task {
     Arcade *arcade;
     Session *session; // NULL once it has gone; the steps that remain are then skipped
     Store *store;
-    StoreStatus status; // for `work` to set; on STORE_FAILED the request is refused
+    const Content *content; // for `work`: the arcade's may be replaced meanwhile
+    StoreStatus status;     // for `work` to set; on STORE_FAILED the request is refused
     TaskFn *work, *then, *fini;
     Lane lane;
-    bool pending;
+    bool pending, unattended;
     Link awaiting;
     int64_t batch; // that it awaits
     size_t size;
@@ -26,15 +27,18 @@ struct Task {
 // Returns `size` zeroed bytes, which are wiped and freed after `fini` (which may be NULL) has run.
 // Follow it with task_run().
 void *task_create(Session *session, size_t size, TaskFn *fini);
+// Its steps go on without a session, and `session` may be NULL from the start.
+void *task_create_unattended(Arcade *arcade, Session *session, size_t size, TaskFn *fini);
 // `work` runs on the lane's thread, and `then` on the loop, where it runs another step or answers.
-// Hashing is never the first step. If its queue is full, the request is refused and ends.
-void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then);
+// If that lane's queue is full, the request is refused and the result is false.
+bool task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then);
 // A step on the store that sees all that the session's player has done so far. While the store
 // lags behind that, it fails.
 void task_read(Task *task, TaskFn *work, TaskFn *then);
 // After each batch, written or not.
 void tasks_resume_after_save(Arcade *arcade);
-void task_refuse_busy(Task *task);
+void task_nothing(Task *task);
+void task_refuse_busy(Task *task, Lane lane);
 void task_orphan(Task *task);
 
 extern const Message refusal_busy, refusal_store_failed;

@@ -17,16 +17,15 @@ const Message text_prompt = {MESSAGE("prompt", "prompt", Prompt, FIELD(Prompt, p
 
 static void write_text(Session *session, Buffer *out, Value value, bool whole_lines)
 {
-    void (*render)(Buffer *, const Language *, bool, Value) =
-        whole_lines ? render_lines : render_text;
+    void (*render)(Buffer *, const Screen *, Value) = whole_lines ? render_lines : render_text;
     bool crlf = session->audience == AUDIENCE_PERSON;
     if (!crlf && session->framer.charset == CHARSET_UTF8) {
-        render(out, session->language, session->color, value);
+        render(out, &session->screen, value);
         return;
     }
     Buffer *text = &session->arcade->rendered;
     text->length = 0;
-    render(text, session->language, session->color, value);
+    render(text, &session->screen, value);
     charset_encode(session->framer.charset, crlf, buffer_string(text), text->length, out);
 }
 

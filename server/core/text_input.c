@@ -147,8 +147,23 @@ static char *decode(Session *session, const Frame *frame, Buffer *text)
     return unicode_trim(line);
 }
 
+static void resize(Session *session)
+{
+    enum { NARROWEST = 20 };
+    uint16_t width = session->framer.telnet.width;
+    uint8_t former = session->screen.width;
+    session->screen.width =
+        (uint8_t)(width && width < SCREEN_USUAL_WIDTH ? MAX(width, NARROWEST) : 0);
+    if (session->screen.width != former && !session->has_spoken) // the menu came before the width
+        session_redraw(session);
+}
+
 void text_input_read(Session *session, const Frame *frame)
 {
+    if (frame->type == FRAME_RESIZED) {
+        resize(session);
+        return;
+    }
     if (frame->type != FRAME_LINE) {
         text_leave_prompt(session);
         if (frame->type == FRAME_INTERRUPT)

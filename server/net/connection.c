@@ -1,46 +1,12 @@
 #include "server/net/connection.h"
 
-#include <stdlib.h>
-#include <sys/ioctl.h>
+#include "server/core/guard.h"
 
 enum {
     LINGER_MS = 1000, // for the peer to close first, since closing over unread input sends a reset
     STOPPING_MS = 500,
-    KEEPALIVE_SECONDS = 60,
-    LARGEST_SPARE = 32 << 10,
+    LARGEST_SPARE = 64 << 10,
 };
-
-typedef enum { DETECTING, OPEN, LINGERING, CLOSED } Stage;
-
-typedef struct {
-    uv_tcp_t tcp;
-    Connections *owner;
-    Link link;
-    Stage stage;
-    bool reading, peer_ended, writing;
-    Deadline deadline;
-    size_t unwritten; // when the stall deadline was set
-    Buffer unread;
-    Session session; // from OPEN on
-} Connection;
-
-typedef struct {
-    uv_write_t request;
-    Buffer bytes;
-} Write;
-
-static void serve(Connection *connection);
-static void receive(Connection *connection, const char *bytes, size_t length);
-
-static uv_stream_t *stream_of(Connection *connection)
-{
-    return (uv_stream_t *)&connection->tcp;
-}
-
-static Connection *connection_of(void *handle)
-{
-    return CONTAINER_OF(handle, Connection, tcp);
-}
 
 static void set_deadline(Connection *connection, uint64_t delay, DeadlineFn *expire)
 {
@@ -52,70 +18,44 @@ static void cancel_deadline(Connection *connection)
     deadline_cancel(&connection->owner->arcade->deadlines, &connection->deadline);
 }
 
-static void on_closed(uv_handle_t *handle)
-{
-    Connection *connection = connection_of(handle);
-    list_remove(&connection->owner->all, &connection->link);
-    buffer_fini(&connection->unread);
-    free(connection);
-}
-
-static void close_now(Connection *connection)
-{
-    if (connection->stage == CLOSED)
-        return;
-    if (connection->stage == OPEN)
-        session_fini(&connection->session);
-    connection->stage = CLOSED;
-    cancel_deadline(connection);
-    uv_close((uv_handle_t *)&connection->tcp, on_closed);
-}
-
 static void on_time_up(Deadline *deadline)
 {
-    close_now(CONTAINER_OF(deadline, Connection, deadline));
+    connection_close(CONTAINER_OF(deadline, Connection, deadline));
 }
 
-static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
+void connection_init(Connection *connection, Connections *owner, const Transport *transport)
 {
-    (void)suggested;
-    Connections *owner = connection_of(handle)->owner;
-    *buffer = (uv_buf_t){.base = owner->input, .len = sizeof owner->input};
+    connection->owner = owner;
+    connection->transport = transport;
+    connections_note_time(owner);
+    list_append(&owner->all, &connection->link);
+    set_deadline(connection, limits_ms(owner->arcade->limits.handshake_seconds), on_time_up);
 }
 
-static void on_read(uv_stream_t *stream, ssize_t length, const uv_buf_t *buffer)
+void connection_fini(Connection *connection)
 {
-    Connection *connection = connection_of(stream);
-    connection->owner->arcade->deadlines.now = uv_now(stream->loop);
-    if (length == UV_EOF && connection->stage != LINGERING) {
-        connection->peer_ended = true;
-        receive(connection, "", 0);
-    } else if (length < 0) {
-        close_now(connection);
-    } else if (length > 0 && connection->stage != LINGERING) {
-        receive(connection, buffer->base, (size_t)length);
-    }
+    list_remove(&connection->owner->all, &connection->link);
+    buffer_fini(&connection->unread);
 }
 
-static void set_reading(Connection *connection, bool reading)
+void connection_close(Connection *connection)
 {
-    if (reading == connection->reading)
+    if (connection->stage == STAGE_CLOSED)
+        return;
+    if (connection->stage == STAGE_OPEN)
+        session_fini(&connection->session);
+    connection->stage = STAGE_CLOSED;
+    guard_depart(connection->owner->arcade, &connection->session.peer);
+    cancel_deadline(connection);
+    connection->transport->close(connection);
+}
+
+void connection_set_reading(Connection *connection, bool reading)
+{
+    if (reading == connection->reading || connection->stage == STAGE_CLOSED)
         return;
     connection->reading = reading;
-    if (!reading)
-        uv_read_stop(stream_of(connection));
-    else if (uv_read_start(stream_of(connection), on_allocate, on_read) != 0)
-        close_now(connection);
-}
-
-// libuv's queue alone stands still while a slow reader drains the kernel's large buffer.
-static size_t count_unwritten(Connection *connection)
-{
-    uv_os_fd_t socket = -1;
-    int in_kernel = 0;
-    uv_fileno((uv_handle_t *)&connection->tcp, &socket);
-    ioctl(socket, TIOCOUTQ, &in_kernel);
-    return uv_stream_get_write_queue_size(stream_of(connection)) + (size_t)in_kernel;
+    connection->transport->set_reading(connection, reading);
 }
 
 static void watch_for_stall(Connection *connection);
@@ -123,50 +63,37 @@ static void watch_for_stall(Connection *connection);
 static void on_stall_check(Deadline *deadline)
 {
     Connection *connection = CONTAINER_OF(deadline, Connection, deadline);
-    if (count_unwritten(connection) < connection->unwritten)
+    if (connection->transport->count_unwritten(connection) < connection->unwritten)
         watch_for_stall(connection);
     else
-        close_now(connection);
+        connection_close(connection);
 }
 
 static void watch_for_stall(Connection *connection)
 {
-    Connections *owner = connection->owner;
-    connection->unwritten = count_unwritten(connection);
-    if (owner->arcade->stopping)
+    const Arcade *arcade = connection->owner->arcade;
+    connection->unwritten = (uint32_t)connection->transport->count_unwritten(connection);
+    if (arcade->stopping)
         set_deadline(connection, STOPPING_MS, on_time_up);
     else
-        set_deadline(connection, owner->stall_ms, on_stall_check);
+        set_deadline(connection, limits_ms(arcade->limits.stall_seconds), on_stall_check);
 }
 
-static void on_written(uv_write_t *request, int status)
+void connection_blocked(Connection *connection)
 {
-    Connection *connection = connection_of(request->handle);
-    Write *write = CONTAINER_OF(request, Write, request);
-    buffer_fini(&write->bytes);
-    free(write);
-    connection->writing = false;
-    if (status < 0) {
-        close_now(connection);
-    } else if (connection->stage == OPEN) {
-        cancel_deadline(connection);
-        session_wake(&connection->session);
-    }
-}
-
-static void write_later(Connection *connection, const char *bytes, size_t length)
-{
-    Write *write = memory_zeroed(sizeof *write);
-    buffer_append(&write->bytes, bytes, length);
-    uv_buf_t chunk = {.base = write->bytes.data, .len = length};
-    if (uv_write(&write->request, stream_of(connection), &chunk, 1, on_written) == 0) {
-        connection->writing = true;
-        watch_for_stall(connection);
+    if (connection->stage != STAGE_OPEN)
         return;
-    }
-    buffer_fini(&write->bytes);
-    free(write);
-    close_now(connection);
+    connection->blocked = true;
+    watch_for_stall(connection);
+}
+
+void connection_drained(Connection *connection)
+{
+    if (connection->stage != STAGE_OPEN || !connection->blocked)
+        return;
+    connection->blocked = false;
+    cancel_deadline(connection);
+    session_wake(&connection->session);
 }
 
 static void flush(Connection *connection)
@@ -174,16 +101,10 @@ static void flush(Connection *connection)
     Session *session = &connection->session;
     Connections *owner = connection->owner;
     Buffer *output = &session->output;
-    size_t length = connection->writing ? 0 : session_sendable(session);
+    size_t length = connection->blocked ? 0 : session_sendable(session);
     if (length) {
-        int written = uv_try_write(stream_of(connection),
-                                   &(uv_buf_t){.base = output->data, .len = length}, 1);
-        if (written < 0 && written != UV_EAGAIN)
-            close_now(connection);
-        else if ((size_t)MAX(written, 0) < length)
-            write_later(connection, output->data + MAX(written, 0),
-                        length - (size_t)MAX(written, 0));
-        if (connection->stage != OPEN)
+        connection->transport->write(connection, output->data, length);
+        if (connection->stage != STAGE_OPEN)
             return;
         session_sent(session, length);
     }
@@ -200,16 +121,13 @@ static void flush(Connection *connection)
 static void linger(Connection *connection)
 {
     session_fini(&connection->session);
-    connection->stage = LINGERING;
-    uv_os_fd_t socket;
-    if (connection->peer_ended || uv_fileno((uv_handle_t *)&connection->tcp, &socket) != 0 ||
-        shutdown(socket, SHUT_WR) != 0) {
-        close_now(connection);
-        return;
-    }
+    connection->stage = STAGE_LINGERING;
     set_deadline(connection, connection->owner->arcade->stopping ? STOPPING_MS : LINGER_MS,
                  on_time_up);
-    set_reading(connection, true);
+    if (connection->transport->finish(connection) && !connection->peer_ended)
+        connection_set_reading(connection, true);
+    else
+        connection_close(connection);
 }
 
 static size_t feed(Connection *connection, const char *bytes, size_t length)
@@ -225,11 +143,11 @@ static void settle(Connection *connection)
 {
     Session *session = &connection->session;
     flush(connection);
-    if (connection->stage != OPEN)
+    if (connection->stage != STAGE_OPEN)
         return;
     if (session->closing) {
         session_leave(session);
-        if (!session->output.length && !connection->writing) {
+        if (!session->output.length && !connection->blocked) {
             linger(connection);
             return;
         }
@@ -237,116 +155,131 @@ static void settle(Connection *connection)
     bool has_backlog = connection->unread.length || connection->peer_ended;
     if (has_backlog && session_accepts_input(session))
         session_wake(session);
-    set_reading(connection, !has_backlog);
+    connection_set_reading(connection, !has_backlog);
 }
 
-static void serve(Connection *connection)
+static void serve(Session *session)
 {
+    Connection *connection = CONTAINER_OF(session, Connection, session);
     Buffer *unread = &connection->unread;
     if (unread->length) {
         buffer_splice(unread, 0, feed(connection, unread->data, unread->length), NULL, 0);
         if (!unread->length)
             buffer_fini(unread);
-    } else if (connection->peer_ended && session_accepts_input(&connection->session)) {
-        session_end_input(&connection->session);
+    } else if (connection->peer_ended && session_accepts_input(session)) {
+        session_end_input(session);
     }
     settle(connection);
 }
 
-static void open_session(Connection *connection, Audience audience)
+static Session *open_session(Connection *connection, Audience audience)
 {
+    Session *session = &connection->session;
     cancel_deadline(connection);
-    connection->stage = OPEN;
-    session_init(&connection->session, connection->owner->arcade, audience);
-    session_greet(&connection->session);
-    serve(connection);
+    connection->stage = STAGE_OPEN;
+    session_init(session, connection->owner->arcade, audience, session->peer);
+    return session;
 }
 
-static void receive(Connection *connection, const char *bytes, size_t length)
+static void welcome(Connection *connection, Audience audience)
 {
-    Buffer *unread = &connection->unread;
-    if (connection->stage == OPEN) {
-        // libuv would go on reading a full buffer: its last byte waits for the next turn.
-        size_t offered = MIN(length, sizeof connection->owner->input - 1);
-        size_t taken = feed(connection, bytes, offered);
-        buffer_append(unread, bytes + taken, length - taken);
-        if (unread->length || connection->peer_ended)
-            settle(connection);
-        else
-            session_wake(&connection->session);
-        return;
-    }
-    buffer_append(unread, bytes, length);
+    Session *session = open_session(connection, audience);
+    if (guard_admits(session))
+        session_greet(session);
+    serve(session);
+}
+
+static void detect(Connection *connection)
+{
+    const Buffer *unread = &connection->unread;
     Audience audience = audience_detect(unread->data, unread->length);
     if (audience == AUDIENCE_UNKNOWN && connection->peer_ended)
         audience = unread->length ? AUDIENCE_SCRIPT : AUDIENCE_PERSON;
     if (audience != AUDIENCE_UNKNOWN)
-        open_session(connection, audience);
+        welcome(connection, audience);
+}
+
+void connection_receive(Connection *connection, const char *bytes, size_t length)
+{
+    Buffer *unread = &connection->unread;
+    if (connection->stage == STAGE_DETECTING) {
+        buffer_append(unread, bytes, length);
+        detect(connection);
+    } else if (connection->stage == STAGE_OPEN) {
+        // libuv would go on reading a full buffer: its last byte waits for the next turn.
+        size_t offered = MIN(length, sizeof connection->owner->input - 1);
+        size_t taken = unread->length ? 0 : feed(connection, bytes, offered);
+        buffer_append(unread, bytes + taken, length - taken);
+        session_wake(&connection->session);
+        if (unread->length)
+            connection_set_reading(connection, false);
+    }
+}
+
+void connection_receive_end(Connection *connection)
+{
+    connection->peer_ended = true;
+    if (connection->stage == STAGE_DETECTING)
+        detect(connection);
+    else if (connection->stage == STAGE_OPEN)
+        settle(connection);
+    else
+        connection_close(connection);
 }
 
 static void on_silence(Deadline *deadline)
 {
     Connection *connection = CONTAINER_OF(deadline, Connection, deadline);
-    // The loop may have stalled while the client spoke in time.
-    char *input = connection->owner->input;
-    uv_os_fd_t socket = -1;
-    uv_fileno((uv_handle_t *)&connection->tcp, &socket);
-    ssize_t length = recv(socket, input, sizeof connection->owner->input, MSG_DONTWAIT);
-    if (length > 0)
-        receive(connection, input, (size_t)length);
-    if (connection->stage == DETECTING)
-        open_session(connection, AUDIENCE_PERSON);
+    connection->transport->read_now(connection); // the loop may have stalled while the client spoke
+    if (connection->stage == STAGE_DETECTING)
+        welcome(connection, AUDIENCE_PERSON);
 }
 
+bool connection_is_unwelcome(const Connection *connection)
+{
+    const Connections *owner = connection->owner;
+    const Peer *peer = &connection->session.peer;
+    return !peer->is_operator &&
+           (owner->all.count > owner->most || guard_objects(owner->arcade, peer));
+}
+
+// Without lingering, which would let the unwelcome hold descriptors.
 static void turn_away(Connection *connection, Audience audience)
 {
-    connection->stage = OPEN;
-    session_init(&connection->session, connection->owner->arcade,
-                 audience == AUDIENCE_JSON ? audience : AUDIENCE_SCRIPT);
-    session_dismiss(&connection->session, &push_full);
+    Session *session =
+        open_session(connection, audience == AUDIENCE_JSON ? audience : AUDIENCE_SCRIPT);
+    if (guard_admits(session))
+        session_dismiss_with(session, &push_full, &(Parting){.limit = "connections"});
     flush(connection);
-    close_now(connection);
+    if (connection->stage == STAGE_OPEN && connection->transport->read_now)
+        connection->transport->read_now(connection); // unread input would make the close a reset
+    connection_close(connection);
 }
 
-void connections_accept(Connections *connections, uv_stream_t *listener, Audience audience)
+void connection_begin(Connection *connection, Audience audience)
 {
-    Connection *connection = memory_zeroed(sizeof *connection);
-    connection->owner = connections;
-    connections->arcade->deadlines.now = uv_now(listener->loop);
-    list_append(&connections->all, &connection->link);
-    uv_tcp_init(listener->loop, &connection->tcp);
-    if (uv_accept(listener, stream_of(connection)) != 0) {
-        close_now(connection);
-        return;
-    }
-    uv_tcp_nodelay(&connection->tcp, 1);
-    uv_tcp_keepalive(&connection->tcp, 1, KEEPALIVE_SECONDS);
-    if (connections->all.count > connections->most) {
+    if (connection_is_unwelcome(connection)) {
         turn_away(connection, audience);
     } else if (audience != AUDIENCE_UNKNOWN) {
-        open_session(connection, audience);
+        welcome(connection, audience);
     } else {
+        connection->stage = STAGE_DETECTING;
         set_deadline(connection, AUDIENCE_WAIT_MS, on_silence);
-        set_reading(connection, true);
+        connection_set_reading(connection, true);
     }
 }
 
 void connections_serve_woken(Connections *connections)
 {
-    List *woken = &connections->arcade->woken;
-    for (size_t turns = woken->count; turns > 0 && woken->first; turns--) {
-        Session *session = LIST_ITEM(woken->first, Session, woken);
-        list_remove(woken, &session->woken);
-        serve(CONTAINER_OF(session, Connection, session));
-    }
+    arcade_serve_woken(connections->arcade, serve);
 }
 
 void connections_stop(Connections *connections)
 {
     LIST_EACH (&connections->all, Connection, link, connection) {
-        if (connection->stage == DETECTING)
-            close_now(connection);
-        else if (connection->stage != CLOSED && deadline_is_set(&connection->deadline))
+        if (connection->stage < STAGE_OPEN)
+            connection_close(connection);
+        else if (connection->stage != STAGE_CLOSED && deadline_is_set(&connection->deadline))
             set_deadline(connection, STOPPING_MS, on_time_up);
     }
 }

@@ -1,4 +1,4 @@
-// Moves bytes between TCP sockets and sessions.
+// Hosts a session on any transport: its turns at the input, its output, and its orderly end.
 #pragma once
 
 #include <uv.h>
@@ -7,11 +7,28 @@
 
 enum { CONNECTIONS_SPARE_OUTPUTS = 128 };
 
+typedef struct Connection Connection;
+
+// Any of these may close the connection.
+typedef struct {
+    // Takes all the bytes. If some must wait, it calls connection_blocked(), and later
+    // connection_drained().
+    void (*write)(Connection *connection, const char *bytes, size_t length);
+    void (*set_reading)(Connection *connection, bool reading);
+    // Optional. Receives what has come, without waiting for the loop.
+    void (*read_now)(Connection *connection);
+    size_t (*count_unwritten)(Connection *connection);
+    // Tells the peer that nothing more will come. False if there is no use in waiting for its end.
+    bool (*finish)(Connection *connection);
+    // Calls connection_fini() later, and never inside this call.
+    void (*close)(Connection *connection);
+} Transport;
+
 // What all connections share.
 typedef struct {
+    uv_loop_t *loop;
     Arcade *arcade;
     size_t most;
-    uint64_t stall_ms; // how long a peer may take nothing of its output
     List all;
     // Lent to sessions that are answering, so that idle ones hold none.
     Buffer spare_outputs[CONNECTIONS_SPARE_OUTPUTS];
@@ -19,10 +36,43 @@ typedef struct {
     char input[32 << 10];
 } Connections;
 
-// `audience` is UNKNOWN on the main port.
-void connections_accept(Connections *connections, uv_stream_t *listener, Audience audience);
+typedef enum { STAGE_ARRIVING, STAGE_DETECTING, STAGE_OPEN, STAGE_LINGERING, STAGE_CLOSED } Stage;
+
+// Embedded, zeroed, in what its transport keeps.
+struct Connection {
+    const Transport *transport;
+    Connections *owner;
+    Link link;
+    Deadline deadline;
+    Buffer unread;
+    uint32_t unwritten; // when the stall deadline was set
+    uint8_t stage;
+    bool reading, peer_ended, blocked;
+    Session session; // its `peer` from arrival on, and the rest from STAGE_OPEN on
+};
+
+// It is closed unless it begins within the time for a handshake.
+void connection_init(Connection *connection, Connections *owner, const Transport *transport);
+void connection_fini(Connection *connection);
+// Whether connection_begin() would only turn it away.
+bool connection_is_unwelcome(const Connection *connection);
+// The transport is ready for lines. With AUDIENCE_UNKNOWN, the first bytes decide.
+void connection_begin(Connection *connection, Audience audience);
+void connection_set_reading(Connection *connection, bool reading);
+void connection_receive(Connection *connection, const char *bytes, size_t length);
+void connection_receive_end(Connection *connection);
+void connection_blocked(Connection *connection);
+void connection_drained(Connection *connection);
+void connection_close(Connection *connection);
+
+// The loop has woken: tells the core what time it is.
+static inline void connections_note_time(Connections *connections)
+{
+    connections->arcade->deadlines.now = uv_now(connections->loop);
+}
+
 // Gives each woken session one turn.
 void connections_serve_woken(Connections *connections);
-void connections_fini(Connections *connections);
 // Follows arcade_stop(): every connection gets a short while to take its last words.
 void connections_stop(Connections *connections);
+void connections_fini(Connections *connections);

@@ -1,8 +1,14 @@
 net_lib = static_library(
   'net',
   'connection.c',
+  'gate.c',
+  'listeners.c',
+  'local_socket.c',
+  'secured.c',
   'server.c',
+  'socket.c',
   'workers.c',
-  dependencies: [core, uv],
+  openssl.found() ? 'tls_openssl.c' : 'tls_absent.c',
+  dependencies: [core, uv, openssl],
 )
 net = declare_dependency(link_with: net_lib, dependencies: [core, uv])

@@ -5,26 +5,18 @@
 #include <sys/resource.h>
 
 #include "common/log.h"
-#include "server/net/connection.h"
+#include "server/core/reload.h"
+#include "server/net/listeners.h"
 #include "server/net/workers.h"
 
-enum { MAIN_PORT, JSON_PORT, PORTS };
-enum { BACKLOG = 4096, SPARE_DESCRIPTORS = 64 };
-
-typedef struct {
-    uv_tcp_t tcp;
-    Connections *connections;
-    Audience audience;
-    char host[INET6_ADDRSTRLEN];
-    int port;
-    bool is_ipv6;
-} Listener;
+enum { SPARE_DESCRIPTORS = 64 };
 
 typedef struct {
     uv_loop_t loop;
     Arcade *arcade;
-    Listener listeners[PORTS];
-    uv_signal_t signals[2];
+    Gate gate;
+    Listeners listeners;
+    uv_signal_t signals[3];
     uv_prepare_t before_sleep;
     uv_timer_t timer;
     uint64_t timer_due;
@@ -32,67 +24,29 @@ typedef struct {
     Connections connections;
 } Server;
 
-static void on_connection(uv_stream_t *stream, int status)
+static void submit(void *server, Lane lane, Job *job)
 {
-    Listener *listener = CONTAINER_OF(stream, Listener, tcp);
-    if (status == 0)
-        connections_accept(listener->connections, stream, listener->audience);
+    workers_submit(&((Server *)server)->workers, lane, job);
 }
 
-static int bind_and_listen(Listener *listener, const char *host, int port)
+static int64_t unix_time(void *server)
 {
-    char service[8];
-    snprintf(service, sizeof service, "%d", port);
-    uv_getaddrinfo_t lookup;
-    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_PASSIVE | AI_NUMERICSERV};
-    int error = uv_getaddrinfo(listener->tcp.loop, &lookup, NULL, host, service, &hints);
-    if (error)
-        return error;
-    error = uv_tcp_bind(&listener->tcp, lookup.addrinfo->ai_addr, 0);
-    uv_freeaddrinfo(lookup.addrinfo);
-    if (error || (error = uv_listen((uv_stream_t *)&listener->tcp, BACKLOG, on_connection)))
-        return error;
-    union {
-        struct sockaddr any;
-        struct sockaddr_in v4;
-        struct sockaddr_in6 v6;
-    } bound = {0};
-    if ((error = uv_tcp_getsockname(&listener->tcp, &bound.any, &(int){sizeof bound})))
-        return error;
-    listener->is_ipv6 = bound.any.sa_family == AF_INET6;
-    listener->port = ntohs(listener->is_ipv6 ? bound.v6.sin6_port : bound.v4.sin_port);
-    return uv_ip_name(&bound.any, listener->host, sizeof listener->host);
+    (void)server;
+    return time(NULL);
 }
 
-static bool open_listener(Server *server, int index, const char *host, int port, Audience audience)
+static Certificate *load_certificate(void *server, Report *report)
 {
-    Listener *listener = &server->listeners[index];
-    listener->connections = &server->connections;
-    listener->audience = audience;
-    uv_tcp_init(&server->loop, &listener->tcp);
-    int error = bind_and_listen(listener, host, port);
-    if (error)
-        fprintf(stderr, "oraksil: cannot listen on %s port %d: %s\n", host, port,
-                uv_strerror(error));
-    return !error;
+    const Ports *ports = ((Server *)server)->gate.ports;
+    return ports->tls_cert ? tls_load(ports->tls_cert, ports->tls_key, report) : NULL;
 }
 
-static void announce(const Server *server)
+static void offer_certificate(void *server, Certificate *certificate, bool accepted)
 {
-    static const char *const names[PORTS] = {"text", "json"};
-    fputs("ready", stdout);
-    for (int i = 0; i < PORTS; i++) {
-        const Listener *listener = &server->listeners[i];
-        printf(listener->is_ipv6 ? " %s=[%s]:%d" : " %s=%s:%d", names[i], listener->host,
-               listener->port);
-    }
-    puts("");
-    fflush(stdout);
-    const Listener *text = &server->listeners[MAIN_PORT];
-    bool everywhere = strcmp(text->host, "0.0.0.0") == 0 || strcmp(text->host, "::") == 0;
-    const char *host = everywhere ? "localhost" : text->host;
-    log_info("to play: nc %s %d (or telnet); bots connect to port %d", host, text->port,
-             server->listeners[JSON_PORT].port);
+    Gate *gate = &((Server *)server)->gate;
+    tls_unload(accepted ? gate->certificate : certificate);
+    if (accepted)
+        gate->certificate = certificate;
 }
 
 static void on_timer(uv_timer_t *timer)
@@ -122,10 +76,13 @@ static void on_signal(uv_signal_t *handle, int number)
     Server *server = handle->data;
     if (server->arcade->stopping)
         return;
-    log_info("stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
-    for (int i = 0; i < PORTS; i++)
-        uv_close((uv_handle_t *)&server->listeners[i].tcp, NULL);
-    server->arcade->deadlines.now = uv_now(&server->loop);
+    if (number == SIGHUP) {
+        reload_begin(server->arcade, NULL);
+        return;
+    }
+    log_info("stopping", "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
+    listeners_close(&server->listeners);
+    connections_note_time(&server->connections);
     arcade_stop(server->arcade);
     connections_stop(&server->connections);
 }
@@ -141,25 +98,44 @@ static size_t connections_that_fit(size_t wanted)
     return MIN(wanted, limit.rlim_cur - MIN(limit.rlim_cur / 2, SPARE_DESCRIPTORS));
 }
 
-static void serve(Server *server)
+static bool serve(Server *server)
 {
-    static const int stop_signals[] = {SIGINT, SIGTERM};
-    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    Arcade *arcade = server->arcade;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
         server->signals[i].data = server;
-        uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
+        uv_signal_start(&server->signals[i], on_signal, numbers[i]);
     }
     uv_timer_init(&server->loop, &server->timer);
     uv_prepare_init(&server->loop, &server->before_sleep);
     uv_prepare_start(&server->before_sleep, on_before_sleep);
-    workers_init(&server->workers, &server->loop);
-    server->arcade->host = workers_host(&server->workers);
-    server->arcade->deadlines.now = uv_now(&server->loop);
-    arcade_init(server->arcade);
-    announce(server);
-    uv_run(&server->loop, UV_RUN_DEFAULT);
+    workers_init(&server->workers, &server->loop, &arcade->deadlines.now);
+    arcade->host = (Host){server, submit, unix_time, load_certificate, offer_certificate};
+    connections_note_time(&server->connections);
+    bool opened = arcade_init(arcade);
+    if (opened) {
+        listeners_announce(&server->listeners);
+        uv_run(&server->loop, UV_RUN_DEFAULT);
+    } else {
+        fprintf(stderr, "oraksil: cannot read the store: %s\n", store_error(arcade->store));
+    }
     workers_fini(&server->workers);
-    arcade_fini(server->arcade);
+    arcade_fini(arcade);
+    if (arcade->saver.gave_up)
+        log_error("unsaved", "stopped with results that the store did not take");
+    return opened && !arcade->saver.gave_up;
+}
+
+static bool take_certificate(Server *server)
+{
+    Report report = {0};
+    server->gate.certificate = load_certificate(server, &report);
+    bool sound = !report.fault_count;
+    if (!sound)
+        fprintf(stderr, "oraksil: %s", buffer_string(&report.faults));
+    report_fini(&report);
+    return sound;
 }
 
 static void close_handle(uv_handle_t *handle, void *unused)
@@ -169,29 +145,26 @@ static void close_handle(uv_handle_t *handle, void *unused)
         uv_close(handle, NULL);
 }
 
-int server_run(const ServerSettings *settings, Arcade *arcade)
+int server_run(const Ports *ports, Arcade *arcade)
 {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a store at the file size limit is a failing store, not a crash
     Server *server = memory_zeroed(sizeof *server);
     server->arcade = arcade;
-    arcade->turn_ms = (uint64_t)settings->turn_seconds * 1000;
     server->timer_due = DEADLINE_NEVER;
+    server->gate = (Gate){.connections = &server->connections, .ports = ports};
+    server->connections.loop = &server->loop;
     server->connections.arcade = arcade;
-    server->connections.most = connections_that_fit((size_t)settings->max_connections);
-    server->connections.stall_ms = (uint64_t)settings->stall_seconds * 1000;
+    server->connections.most = connections_that_fit((size_t)arcade->limits.connections);
     uv_loop_init(&server->loop);
-    bool listening =
-        open_listener(server, MAIN_PORT, settings->listen, settings->port, AUDIENCE_UNKNOWN) &&
-        open_listener(server, JSON_PORT, settings->listen, settings->json_port, AUDIENCE_JSON);
-    if (listening)
-        serve(server);
+    bool served = take_certificate(server) && listeners_open(&server->listeners, &server->gate) &&
+                  serve(server);
+    listeners_close(&server->listeners);
     uv_walk(&server->loop, close_handle, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     connections_fini(&server->connections);
+    tls_unload(server->gate.certificate);
     free(server);
-    if (arcade->saver.gave_up)
-        log_error("stopped with results that the store did not take");
-    return listening && !arcade->saver.gave_up ? EXIT_SUCCESS : EXIT_FAILURE;
+    return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }

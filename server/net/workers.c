@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 static const int thread_counts[LANES] = {
-    [LANE_STORE] = 1, [LANE_HASH] = WORKERS_MOST_THREADS, [LANE_THINK] = 1};
+    [LANE_STORE] = 1, [LANE_HASH] = WORKERS_MOST_THREADS, [LANE_THINK] = 1, [LANE_HANDSHAKE] = 1};
 
 static void work(void *argument)
 {
@@ -16,12 +16,13 @@ static void work(void *argument)
         setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);
     uv_mutex_lock(&workers->mutex);
     while (!workers->stopping) {
-        Job *job = LIST_ITEM(queue->waiting.first, Job, link);
+        List *jobs = queue->urgent.count ? &queue->urgent : &queue->waiting;
+        Job *job = LIST_ITEM(jobs->first, Job, link);
         if (!job) {
             uv_cond_wait(&queue->arrived, &workers->mutex);
             continue;
         }
-        list_remove(&queue->waiting, &job->link);
+        list_remove(jobs, &job->link);
         uv_mutex_unlock(&workers->mutex);
         job->run(job);
         uv_mutex_lock(&workers->mutex);
@@ -40,17 +41,18 @@ static void on_finished(uv_async_t *wake)
     List finished = workers->finished;
     workers->finished = (List){0};
     uv_mutex_unlock(&workers->mutex);
+    *workers->now = uv_now(wake->loop);
     LIST_EACH (&finished, Job, link, job)
         job->done(job);
 }
 
-static void submit(void *context, Lane lane, Job *job)
+void workers_submit(Workers *workers, Lane lane, Job *job)
 {
-    Workers *workers = context;
+    WorkQueue *queue = &workers->queues[lane];
     uv_mutex_lock(&workers->mutex);
-    list_append(&workers->queues[lane].waiting, &job->link);
+    list_append(job->urgent ? &queue->urgent : &queue->waiting, &job->link);
     uv_mutex_unlock(&workers->mutex);
-    uv_cond_signal(&workers->queues[lane].arrived);
+    uv_cond_signal(&queue->arrived);
 }
 
 static void require(int error)
@@ -61,9 +63,9 @@ static void require(int error)
     }
 }
 
-void workers_init(Workers *workers, uv_loop_t *loop)
+void workers_init(Workers *workers, uv_loop_t *loop, uint64_t *now)
 {
-    *workers = (Workers){0};
+    *workers = (Workers){.now = now};
     require(uv_mutex_init(&workers->mutex));
     require(uv_async_init(loop, &workers->wake, on_finished));
     for (int lane = 0; lane < LANES; lane++) {
@@ -73,17 +75,6 @@ void workers_init(Workers *workers, uv_loop_t *loop)
         for (int i = 0; i < thread_counts[lane]; i++)
             require(uv_thread_create(&queue->threads[i], work, queue));
     }
-}
-
-static int64_t unix_time(void *context)
-{
-    (void)context;
-    return time(NULL);
-}
-
-Host workers_host(Workers *workers)
-{
-    return (Host){.context = workers, .submit = submit, .unix_time = unix_time};
 }
 
 void workers_fini(Workers *workers)

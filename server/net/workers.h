@@ -11,7 +11,7 @@ typedef struct Workers Workers;
 
 typedef struct {
     Workers *workers;
-    List waiting;
+    List urgent, waiting;
     uv_cond_t arrived;
     uv_thread_t threads[WORKERS_MOST_THREADS];
 } WorkQueue;
@@ -22,9 +22,11 @@ struct Workers {
     List finished;
     bool stopping;
     uv_async_t wake;
+    uint64_t *now;
 };
 
-void workers_init(Workers *workers, uv_loop_t *loop);
-Host workers_host(Workers *workers);
+// `now` is set to the loop's time before jobs complete.
+void workers_init(Workers *workers, uv_loop_t *loop, uint64_t *now);
+void workers_submit(Workers *workers, Lane lane, Job *job);
 // No job may be left. The loop must turn once more to close the handle.
 void workers_fini(Workers *workers);

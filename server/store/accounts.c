@@ -1,6 +1,9 @@
+#include "common/likeness.h"
 #include "server/store/internal.h"
+#include <stdlib.h>
 
-#define SELECT_ACCOUNT "SELECT id, name, password_hash, bot FROM players WHERE "
+#define SELECT_ACCOUNT \
+    "SELECT id, name, password_hash, bot, key_hash, lang, color, plain FROM players WHERE "
 
 static StoreStatus take_account(Store *store, Account *account)
 {
@@ -9,8 +12,12 @@ static StoreStatus take_account(Store *store, Account *account)
         return store_end(store, STORE_NOT_FOUND);
     account->id = sql_int(sql, 0);
     SET_STRING(account->name, sql_text(sql, 1));
-    SET_STRING(account->password_hash, sql_text(sql, 2));
+    SET_STRING(account->secrets.password_hash, sql_text(sql, 2));
     account->bot = sql_int(sql, 3);
+    SET_STRING(account->secrets.key_hash, sql_text(sql, 4));
+    SET_STRING(account->preferences.lang, sql_text(sql, 5));
+    account->preferences.color = (uint8_t)sql_int(sql, 6);
+    account->preferences.plain = (uint8_t)sql_int(sql, 7);
     return store_end(store, STORE_OK);
 }
 
@@ -26,11 +33,29 @@ StoreStatus store_read_account(Store *store, int64_t player, Account *account)
     return take_account(store, account);
 }
 
-StoreStatus store_set_password(Store *store, const Account *account)
+#define SET_SECRETS "UPDATE players SET password_hash = $1, key_hash = $2 WHERE id = $3"
+#define SECRETS_OF(secrets) SQL_TEXT((secrets)->password_hash), SQL_TEXT((secrets)->key_hash)
+
+StoreStatus store_set_secrets(Store *store, const Account *account, const Secrets *former)
 {
-    SQL_RUN(store->sql, "UPDATE players SET password_hash = $1 WHERE id = $2",
-            SQL_TEXT(account->password_hash), SQL_INT(account->id));
+    SQL_RUN(store->sql, SET_SECRETS " AND password_hash = $4 AND key_hash = $5",
+            SECRETS_OF(&account->secrets), SQL_INT(account->id), SECRETS_OF(former));
+    return store_end(store, sql_changed(store->sql) ? STORE_OK : STORE_NOT_FOUND);
+}
+
+StoreStatus store_reset_account(Store *store, const Account *account)
+{
+    sql_begin(store->sql);
+    SQL_RUN(store->sql, SET_SECRETS, SECRETS_OF(&account->secrets), SQL_INT(account->id));
+    SQL_RUN(store->sql, "DELETE FROM tokens WHERE player = $1", SQL_INT(account->id));
     return store_end(store, STORE_OK);
+}
+
+void store_batch_preferences(Store *store, const Preferences *preferences)
+{
+    SQL_RUN(store->sql, "UPDATE players SET lang = $1, color = $2, plain = $3 WHERE id = $4",
+            SQL_TEXT(preferences->lang), SQL_INT(preferences->color), SQL_INT(preferences->plain),
+            SQL_INT(store->batch_player));
 }
 
 StoreStatus store_delete_account(Store *store, int64_t player)
@@ -54,15 +79,34 @@ StoreStatus store_delete_account(Store *store, int64_t player)
 StoreStatus store_create_account(Store *store, const char *key, Account *account)
 {
     Sql *sql = store->sql;
+    char *likeness = likeness_of(account->name);
     sql_begin(sql);
-    SQL_RUN(sql,
-            "INSERT INTO players (name, name_key, password_hash) VALUES ($1, $2, $3)"
-            " ON CONFLICT DO NOTHING RETURNING id",
-            SQL_TEXT(account->name), SQL_TEXT(key), SQL_TEXT(account->password_hash));
-    if (!sql_next_row(sql))
-        return store_end(store, STORE_TAKEN);
-    account->id = sql_int(sql, 0);
-    return store_end(store, STORE_OK);
+    SQL_RUN(
+        sql,
+        "INSERT INTO players (name, name_key, likeness, password_hash, key_hash)"
+        " SELECT $1, $2, $3, $4, $5 WHERE NOT EXISTS (SELECT 1 FROM players WHERE likeness = $3)"
+        " ON CONFLICT DO NOTHING RETURNING id",
+        SQL_TEXT(account->name), SQL_TEXT(key), SQL_TEXT(likeness), SECRETS_OF(&account->secrets));
+    account->id = sql_next_row(sql) ? sql_int(sql, 0) : 0;
+    StoreStatus status = store_end(store, account->id ? STORE_OK : STORE_TAKEN);
+    free(likeness);
+    return status;
+}
+
+void accounts_fill_likenesses(Sql *sql)
+{
+    for (int64_t id = 0;;) {
+        SQL_RUN(sql,
+                "SELECT id, name FROM players WHERE likeness = '' AND id > $1 ORDER BY id LIMIT 1",
+                SQL_INT(id));
+        if (!sql_next_row(sql))
+            return;
+        id = sql_int(sql, 0);
+        char *likeness = likeness_of(sql_text(sql, 1));
+        SQL_RUN(sql, "UPDATE players SET likeness = $1 WHERE id = $2", SQL_TEXT(likeness),
+                SQL_INT(id));
+        free(likeness);
+    }
 }
 
 StoreStatus store_read_counters(Store *store, int64_t player, CounterFn *on_counter, void *context)

@@ -16,6 +16,7 @@ struct Store {
 extern const char *const schema_steps[];
 extern const int schema_step_count;
 
+void accounts_fill_likenesses(Sql *sql);
 void boards_move_to_bots(Sql *sql, int64_t player);
 void boards_remove_player(Sql *sql, int64_t player);
 

@@ -5,6 +5,7 @@ store_lib = static_library(
   'batch.c',
   'boards.c',
   'matches.c',
+  'sanctions.c',
   'schema.c',
   'sqlite.c',
   'store.c',

@@ -71,5 +71,21 @@ static const char first_format[] =
     "  players BIGINT NOT NULL,"
     "  PRIMARY KEY (day, game, won, measure)) WITHOUT ROWID;";
 
-const char *const schema_steps[] = {first_format};
+static const char second_format[] =
+    "ALTER TABLE players ADD COLUMN key_hash TEXT NOT NULL DEFAULT '';"
+    "ALTER TABLE players ADD COLUMN lang TEXT NOT NULL DEFAULT '';"
+    "ALTER TABLE players ADD COLUMN color BIGINT NOT NULL DEFAULT 0;"
+    "ALTER TABLE players ADD COLUMN plain BIGINT NOT NULL DEFAULT 0;"
+    // Filled in when the store opens. Not unique, since older names may look alike.
+    "ALTER TABLE players ADD COLUMN likeness TEXT NOT NULL DEFAULT '';"
+    "CREATE INDEX players_by_likeness ON players (likeness);"
+
+    "CREATE TABLE sanctions ("
+    "  kind TEXT NOT NULL,"
+    "  subject TEXT NOT NULL,"
+    "  ends_at BIGINT NOT NULL,"
+    "  reason TEXT NOT NULL,"
+    "  PRIMARY KEY (kind, subject));";
+
+const char *const schema_steps[] = {first_format, second_format};
 const int schema_step_count = COUNT_OF(schema_steps);

@@ -22,6 +22,7 @@ static bool begin_epoch(Store *store)
     sql_begin(sql);
     if (!read_secret(store))
         sql_fail(sql, "it is damaged; restore a backup");
+    accounts_fill_likenesses(sql);
     sql_run(sql, "INSERT INTO epochs (last_batch) VALUES (0) RETURNING id", NULL, 0);
     store->epoch = sql_next_row(sql) ? sql_int(sql, 0) : 0;
     return sql_end(sql);

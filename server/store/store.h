@@ -31,10 +31,25 @@ const Key *store_secret(const Store *store); // made with the store, and never s
 
 // Accounts
 
+typedef enum { CHOICE_NONE, CHOICE_OFF, CHOICE_ON } Choice;
+
+// What a player has chosen for the screen. Zeroed is nothing.
+typedef struct {
+    char lang[16];
+    uint8_t color, plain; // Choice
+} Preferences;
+
+// Each is empty if the account has none.
+typedef struct {
+    char password_hash[128];
+    char key_hash[65];
+} Secrets;
+
 typedef struct {
     int64_t id;
     char name[96];
-    char password_hash[128];
+    Secrets secrets;
+    Preferences preferences;
     bool bot; // it has made a token, and is ranked apart for good
 } Account;
 
@@ -43,9 +58,12 @@ typedef void CounterFn(void *context, const char *name, int64_t value);
 // `key` is the name in the form in which names are unique.
 StoreStatus store_find_account(Store *store, const char *key, Account *account);
 StoreStatus store_read_account(Store *store, int64_t player, Account *account);
-// Sets the account's id.
+// Sets the account's id. STORE_TAKEN also if its name looks like another's.
 StoreStatus store_create_account(Store *store, const char *key, Account *account);
-StoreStatus store_set_password(Store *store, const Account *account);
+// STORE_NOT_FOUND unless the secrets are still `former`.
+StoreStatus store_set_secrets(Store *store, const Account *account, const Secrets *former);
+// Leaves the account with its secrets as given, and without tokens.
+StoreStatus store_reset_account(Store *store, const Account *account);
 StoreStatus store_delete_account(Store *store, int64_t player);
 StoreStatus store_read_counters(Store *store, int64_t player, CounterFn *on_counter, void *context);
 
@@ -59,6 +77,20 @@ StoreStatus store_add_token(Store *store, int64_t player, const char *hash, int 
 StoreStatus store_check_token(Store *store, int64_t player, const char *hash);
 StoreStatus store_read_tokens(Store *store, int64_t player, Buffer *tokens);
 StoreStatus store_revoke_token(Store *store, int64_t player, int64_t number);
+
+// Bans and mutes
+
+typedef struct {
+    char kind[8];
+    char subject[256]; // a name's key, or an address
+    int64_t ends_at;   // 0 for never
+    char reason[256];
+} Sanction;
+
+StoreStatus store_impose(Store *store, const Sanction *sanction);
+StoreStatus store_lift(Store *store, const Sanction *sanction);
+// Appends each Sanction that is in force at that time.
+StoreStatus store_read_sanctions(Store *store, int64_t now, Buffer *sanctions);
 
 // Matches
 
@@ -129,6 +161,7 @@ bool store_batch_begin(Store *store, int64_t number);
 // the account is gone: skip them.
 bool store_batch_player(Store *store, int64_t player, int64_t finished);
 void store_batch_counter(Store *store, const CounterChange *change);
+void store_batch_preferences(Store *store, const Preferences *preferences);
 void store_batch_score(Store *store, const char *board, int64_t score);
 // Replaces the match's record, and adds a part: what happened up to `turn` since the last one.
 void store_batch_open_match(Store *store, int64_t match, const char *record, int64_t turn,

@@ -26,7 +26,8 @@ COPY_PLAYER = """
     CREATE TEMP TABLE n (i INTEGER PRIMARY KEY);
     WITH RECURSIVE up(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM up WHERE i < {players})
         INSERT INTO n SELECT i FROM up;
-    INSERT INTO players SELECT i, 'p' || i, 'p' || i, '{hash}', 0, 200 * (i <= {veterans}) FROM n;
+    INSERT INTO players (id, name, name_key, likeness, password_hash, finished)
+        SELECT i, 'p' || i, 'p' || i, 'p' || i, '{hash}', 200 * (i <= {veterans}) FROM n;
     INSERT INTO counters SELECT i, name, value FROM n CROSS JOIN counters WHERE player = 1;
     INSERT INTO scores SELECT i, board, abs(random()) % 1001 FROM n CROSS JOIN scores
         WHERE player = 1;

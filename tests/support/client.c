@@ -28,20 +28,57 @@ static void client_fini(void *argument)
     buffer_fini(&client->pushes);
 }
 
-Client *client_connect(const Server *server, int port)
+static Client *client_on(int socket)
 {
-    struct addrinfo *address;
-    REQUIRE(getaddrinfo(server->host, FORMAT("%d", port),
-                        &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &address) == 0);
     Client *client = test_keep(memory_zeroed(sizeof *client));
-    client->socket = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    REQUIRE(connect(client->socket, address->ai_addr, address->ai_addrlen) == 0);
-    freeaddrinfo(address);
-    setsockopt(client->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    setsockopt(client->socket, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){PATIENCE_SECONDS, 0},
+    client->socket = socket;
+    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){PATIENCE_SECONDS, 0},
                sizeof(struct timeval));
     test_defer(client_fini, client);
     return client;
+}
+
+static struct addrinfo *resolve(const char *host, int port)
+{
+    struct addrinfo *address;
+    REQUIRE(getaddrinfo(host, FORMAT("%d", port), &(struct addrinfo){.ai_socktype = SOCK_STREAM},
+                        &address) == 0);
+    test_defer((void (*)(void *))freeaddrinfo, address);
+    return address;
+}
+
+Client *client_try_connect(const char *host, int port, const char *source)
+{
+    const struct addrinfo *address = resolve(host, port), *own = source ? resolve(source, 0) : NULL;
+    Client *client = client_on(socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    REQUIRE(!own || bind(client->socket, own->ai_addr, own->ai_addrlen) == 0);
+    setsockopt(client->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    if (connect(client->socket, address->ai_addr, address->ai_addrlen) == 0)
+        return client;
+    client_close(client);
+    return NULL;
+}
+
+Client *client_connect(const Server *server, int port)
+{
+    Client *client = client_try_connect(server->host, port, NULL);
+    REQUIRE(client);
+    return client;
+}
+
+Client *client_through(const char *const *command)
+{
+    int ends[2];
+    REQUIRE(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0);
+    process_serve(command, ends[1]);
+    close(ends[1]);
+    return client_on(ends[0]);
+}
+
+Client *client_connect_tls(const char *host, int port, const char *trusted)
+{
+    return client_through(ARGS("openssl", "s_client", "-quiet", "-verify_return_error", "-CAfile",
+                               trusted, "-connect", FORMAT("%s:%d", host, port)));
 }
 
 void client_send_bytes(Client *client, const void *bytes, size_t length)

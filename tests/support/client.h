@@ -15,6 +15,11 @@ typedef struct {
 #define PROMPT ">\x1b[0m "
 
 Client *client_connect(const Server *server, int port);
+// From the address `source`, unless that is NULL. NULL if nothing listens there.
+Client *client_try_connect(const char *host, int port, const char *source);
+// To the standard input and output of a program.
+Client *client_through(const char *const *command);
+Client *client_connect_tls(const char *host, int port, const char *trusted);
 void client_close(Client *client);
 void client_send_bytes(Client *client, const void *bytes, size_t length);
 void client_send(Client *client, const char *text);

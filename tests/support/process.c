@@ -26,7 +26,7 @@ static const char *fresh_path(void)
     return test_write(FORMAT("output-%d", ++count), "");
 }
 
-pid_t process_start(const char *const *command, const char *out, const char *err)
+static pid_t spawn(const char *const *command, int socket, const char *out, const char *err)
 {
     pid_t pid = fork();
     REQUIRE(pid >= 0);
@@ -37,11 +37,34 @@ pid_t process_start(const char *const *command, const char *out, const char *err
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(open(out, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), STDOUT_FILENO);
     dup2(open(err, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600), STDERR_FILENO);
+    if (socket >= 0) {
+        dup2(socket, STDIN_FILENO);
+        dup2(socket, STDOUT_FILENO);
+    }
     closefrom(STDERR_FILENO + 1);
     if (chdir("/") == 0) // nothing may depend on the working folder
         execvp(command[0], (char *const *)command);
     perror(command[0]);
     _exit(127);
+}
+
+pid_t process_start(const char *const *command, const char *out, const char *err)
+{
+    return spawn(command, -1, out, err);
+}
+
+static void end_helper(void *pid)
+{
+    kill(*(pid_t *)pid, SIGKILL);
+    process_wait(*(pid_t *)pid);
+}
+
+const char *process_serve(const char *const *command, int socket)
+{
+    const char *log = fresh_path();
+    pid_t pid = spawn(command, socket, log, log);
+    test_defer(end_helper, test_keep(memory_copy(&pid, sizeof pid)));
+    return log;
 }
 
 int process_wait(pid_t pid)
@@ -71,6 +94,21 @@ static const char *const *join(const char *const *first, const char *const *seco
 Ran oraksil_run(const char *const *arguments)
 {
     return process_run(join(ARGS(ORAKSIL_BINARY), arguments));
+}
+
+Ran oraksil_admin(const char *const *arguments)
+{
+    return oraksil_run(join(ARGS("admin", "--store", server_store()), arguments));
+}
+
+Identity identity_make(const char *name)
+{
+    Identity made = {test_path(FORMAT("%s.crt", name)), test_path(FORMAT("%s.key", name))};
+    REQUIRE(process_run(ARGS("openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt",
+                             "ec_paramgen_curve:P-256", "-nodes", "-subj", FORMAT("/CN=%s", name),
+                             "-out", made.chain, "-keyout", made.key))
+                .status == 0);
+    return made;
 }
 
 const char *server_store(void)

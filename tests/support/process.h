@@ -35,9 +35,21 @@ const char *server_log(const Server *server);
 
 // Starts any program, with its output going to files; it is stopped when the test ends.
 pid_t process_start(const char *const *command, const char *out, const char *err);
+// The same for a helper, which talks on `socket` unless that is -1. Returns the path of its log.
+const char *process_serve(const char *const *command, int socket);
 int process_wait(pid_t pid);
 Ran process_run(const char *const *command);
 Ran oraksil_run(const char *const *arguments);
+// `oraksil admin`, for the server on the test's store.
+Ran oraksil_admin(const char *const *arguments);
+
+typedef struct {
+    const char *chain, *key;
+} Identity;
+
+// A self-signed certificate and its key, as files.
+Identity identity_make(const char *name);
+#define WITH_TLS(identity) "--tls-cert", (identity).chain, "--tls-key", (identity).key
 
 // Polls for what gives no signal of its own, such as a file's contents; fails after a long while.
 #define AWAIT(condition)                                   \

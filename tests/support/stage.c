@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "server/core/guard.h"
 #include "server/core/loader.h"
 #include "server/core/player.h"
 
@@ -28,12 +29,13 @@ static void open_arcade(Stage *stage)
         .host = {.context = stage, .submit = submit, .unix_time = unix_time},
         .store = store_open(test_path("store.db"), &(Buffer){0}),
         .content = content,
-        .turn_ms = 60000,
+        .limits = LIMITS_USUAL,
         .language = texts_language(&content->texts, "en"),
         .deadlines.now = (uint64_t)stage->unix_ms,
     };
+    stage->arcade.limits.idle_seconds = INT32_MAX; // days pass on a stage
     REQUIRE(stage->arcade.store);
-    arcade_init(&stage->arcade);
+    REQUIRE(arcade_init(&stage->arcade));
 }
 
 static void close_arcade(void *argument)
@@ -63,9 +65,9 @@ void stage_restart(Stage *stage)
     open_arcade(stage);
 }
 
-static void serve(Visitor *visitor)
+static void serve(Session *session)
 {
-    Session *session = &visitor->session;
+    Visitor *visitor = CONTAINER_OF(session, Visitor, session);
     Buffer *unsent = &visitor->unsent;
     if (unsent->length)
         buffer_splice(unsent, 0, session_feed(session, unsent->data, unsent->length), NULL, 0);
@@ -85,16 +87,14 @@ void stage_settle(Stage *stage)
     Arcade *arcade = &stage->arcade;
     for (;;) {
         deadlines_advance(&arcade->deadlines, (uint64_t)stage->unix_ms);
-        Session *session = LIST_ITEM(arcade->woken.first, Session, woken);
         List *jobs =
             &stage->jobs[stage->jobs[LANE_HASH].count || stage->store_stalled ? LANE_HASH
                                                                               : LANE_STORE];
         if (stage->jobs[LANE_THINK].count)
             jobs = &stage->jobs[LANE_THINK];
         Job *job = LIST_ITEM(jobs->first, Job, link);
-        if (session) {
-            list_remove(&arcade->woken, &session->woken);
-            serve(CONTAINER_OF(session, Visitor, session));
+        if (arcade->woken.count) {
+            arcade_serve_woken(arcade, serve);
         } else if (job) {
             list_remove(jobs, &job->link);
             job->run(job);
@@ -114,8 +114,10 @@ void stage_pass(Stage *stage, int64_t milliseconds)
 
 void visitor_leave(Visitor *visitor)
 {
-    if (!visitor->gone)
-        session_fini(&visitor->session);
+    if (visitor->gone)
+        return;
+    session_fini(&visitor->session);
+    guard_depart(visitor->session.arcade, &visitor->session.peer);
     visitor->gone = true;
 }
 
@@ -127,16 +129,35 @@ static void visitor_fini(void *argument)
     buffer_fini(&visitor->received);
 }
 
-Visitor *visitor_arrive(Stage *stage, Audience audience)
+static Visitor *arrive(Stage *stage, Audience audience, Peer peer)
 {
     Visitor *visitor = test_keep(memory_zeroed(sizeof *visitor));
-    session_init(&visitor->session, &stage->arcade, audience);
-    session_greet(&visitor->session);
+    session_init(&visitor->session, &stage->arcade, audience, peer);
+    if (guard_admits(&visitor->session))
+        session_greet(&visitor->session);
     session_wake(&visitor->session);
     test_defer(visitor_fini, visitor);
     stage_settle(stage);
+    return visitor;
+}
+
+Visitor *visitor_operate(Stage *stage)
+{
+    return arrive(stage, AUDIENCE_JSON, (Peer){.secure = true, .is_operator = true});
+}
+
+Visitor *visitor_arrive(Stage *stage, Audience audience)
+{
+    Visitor *visitor = visitor_arrive_from(stage, audience, "127.0.0.1", false);
     visitor_take(visitor);
     return visitor;
+}
+
+Visitor *visitor_arrive_from(Stage *stage, Audience audience, const char *address, bool encrypted)
+{
+    Address parsed;
+    REQUIRE(address_parse(address, &parsed, &(int){0}));
+    return arrive(stage, audience, guard_arrive(&stage->arcade, &parsed, encrypted));
 }
 
 Visitor *visitor_member(Stage *stage, const char *name)
@@ -185,4 +206,11 @@ const cJSON *visitor_ask(Visitor *visitor, const char *format, ...)
     const cJSON *reply = json_traffic(json_parse(FORMAT("%.*s", (int)length, line)));
     buffer_splice(received, (size_t)(line - received->data), length, NULL, 0);
     return reply;
+}
+
+const char *visitor_type(Visitor *visitor, const char *line)
+{
+    visitor_send(visitor, line);
+    stage_settle(stage_of(visitor));
+    return visitor_take(visitor);
 }

@@ -26,6 +26,9 @@ void stage_pass(Stage *stage, int64_t milliseconds);
 void stage_restart(Stage *stage);
 
 Visitor *visitor_arrive(Stage *stage, Audience audience);
+Visitor *visitor_operate(Stage *stage);
+// Its greeting is left to be taken.
+Visitor *visitor_arrive_from(Stage *stage, Audience audience, const char *address, bool encrypted);
 // A JSON visitor with an account, which is made without the cost of a password.
 Visitor *visitor_member(Stage *stage, const char *name);
 void visitor_leave(Visitor *visitor);
@@ -35,3 +38,5 @@ void visitor_send(Visitor *visitor, const char *line);
 const char *visitor_take(Visitor *visitor);
 // Sends a request and settles. Returns the reply, and leaves the pushes to be taken.
 const cJSON *visitor_ask(Visitor *visitor, const char *format, ...) PRINTF_LIKE(2);
+// Sends a line and settles. Returns all that has arrived.
+const char *visitor_type(Visitor *visitor, const char *line);

@@ -10,6 +10,9 @@ typedef enum {
     TEST_LOCAL, // it needs a server of its own, so it is left out under ORAKSIL_TEST_SERVER
 } TestPlace;
 
+// Around all the tests of a process: they make and remove its folder.
+_Bool test_open_run(void);
+void test_close_run(void);
 void test_register(const TTest *test, int rounds, TestPlace place);
 
 #define TEST_WITH(name, rounds, place)                               \

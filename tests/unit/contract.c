@@ -50,8 +50,9 @@ static void check_screens(const Match *match, size_t offset)
         Buffer screen = {0};
         Events events = events_since(&match->events, offset);
         EVENT_EACH (events, event)
-            render_lines(&screen, language, true, (Value){event->message, event->object});
-        render_lines(&screen, language, true, match_view(match, &scratch));
+            render_lines(&screen, &(Screen){language, .color = true},
+                         (Value){event->message, event->object});
+        render_lines(&screen, &(Screen){language, .color = true}, match_view(match, &scratch));
         test_fits_screen(buffer_string(&screen));
         buffer_fini(&screen);
     }

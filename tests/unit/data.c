@@ -97,7 +97,7 @@ TEST(a_table_in_the_wrong_folder_is_a_fault)
 static const char *sentence(const Content *content, const char *code, const Message *message)
 {
     Buffer out = {0};
-    render_text(&out, texts_language(&content->texts, code), false, (Value){message, NULL});
+    render_text(&out, &(Screen){texts_language(&content->texts, code)}, (Value){message, NULL});
     return test_keep(buffer_string(&out));
 }
 

@@ -1,6 +1,7 @@
 #include "protocol/framer.h"
 #include "tests/support/test.h"
 
+#define ASK_WIDTH "\xff\xfd\x1f"
 #define BYTES(literal) literal, sizeof(literal) - 1
 
 static const struct {
@@ -15,12 +16,16 @@ static const struct {
     {BYTES("a\x1b\nb\n"), "[a][b]", ""},
     {BYTES("ab\bc한\x7f글\n"), "[ac글]", ""},
     {BYTES("\b\bx\x15y\n"), "[y]", ""},
-    {BYTES("x\xff\xf4\xff\xfd\x06y\n"), "<interrupt><prompt>[y]", "\xff\xfc\x06"},
+    {BYTES("x\xff\xf4\xff\xfd\x06y\n"), "<interrupt><prompt>[y]", ASK_WIDTH "\xff\xfc\x06"},
     {BYTES("\x04"), "<end>", ""},
     {BYTES("\xff\xec"), "<end>", ""},
-    {BYTES("\xff\xfb\x00hi\xff\xf1\n"), "[hi]", ""},
+    {BYTES("\xff\xfb\x00hi\xff\xf1\n"), "[hi]", ASK_WIDTH},
     {BYTES("\xff\xfd\x03\xff\xfb\x1f\xff\xfe\x01\xff\xfc\x18go\n"), "[go]",
-     "\xff\xfc\x03\xff\xfe\x1f"},
+     ASK_WIDTH "\xff\xfc\x03"},
+    {BYTES("a\xff\xfa\x1f\x00\xff\xff\x00\x18\xff\xf0"
+           "b\n"),
+     "<resized>[ab]", ""},
+    {BYTES("\xff\xfa\x1f\x00\xff\xf0\n"), "[]", ""},
     {BYTES("\xff\xfa\x18\x00xt\xff\xff\n\xff\xf0ok\n"), "[ok]", ""},
     {BYTES("\xff\xff\n\xff\nz\n"), "[\xff][\xff][z]", ""},
 };
@@ -28,7 +33,8 @@ static const struct {
 static const char *frame_all(Framer *framer, const char *input, size_t length, size_t piece,
                              Buffer *answers)
 {
-    static const char *const marks[] = {"", "", "<too long>", "<interrupt>", "<prompt>", "<end>"};
+    static const char *const marks[] = {"",         "",          "<too long>", "<interrupt>",
+                                        "<prompt>", "<resized>", "<end>"};
     Buffer seen = {0};
     for (const char *at = input, *end = input + length; at < end;) {
         Frame frame = framer_next(framer, &at, at + MIN(piece, (size_t)(end - at)), answers);

@@ -44,7 +44,7 @@ static void apply(Store *store, int64_t number, int64_t player, int64_t value)
 TEST(counters_merge_and_a_repeated_batch_counts_once)
 {
     Store *store = open_store();
-    Account account = {.name = "Ann", .password_hash = "x"};
+    Account account = {.name = "Ann", .secrets.password_hash = "x"};
     ck_assert_int_eq(store_create_account(store, "ann", &account), STORE_OK);
     apply(store, 1, account.id, 9);
     apply(store, 2, account.id, 2);
@@ -56,7 +56,8 @@ TEST(counters_merge_and_a_repeated_batch_counts_once)
 TEST(a_name_is_taken_once_and_stays_text)
 {
     Store *store = open_store();
-    Account account = {.name = "x'); DROP TABLE players;--", .password_hash = "hash"}, found;
+    Account account = {.name = "x'); DROP TABLE players;--", .secrets.password_hash = "hash"},
+            found;
     ck_assert_int_eq(store_create_account(store, account.name, &account), STORE_OK);
     ck_assert_int_eq(store_create_account(store, account.name, &(Account){.name = "other"}),
                      STORE_TAKEN);

@@ -24,7 +24,8 @@ static const char *render(const char *row, const char *name, bool color)
     if (report.fault_count)
         buffer_append_string(&out, buffer_string(&report.faults));
     else
-        render_text(&out, language, color, (Value){&sample, &(Sample){name, 1, 4}});
+        render_text(&out, &(Screen){language, .color = color},
+                    (Value){&sample, &(Sample){name, 1, 4}});
     language_fini(language);
     report_fini(&report);
     return test_keep(buffer_string(&out));

@@ -1,0 +1,60 @@
+#include "server/core/entrance.h"
+
+#include "server/core/player.h"
+#include "server/core/preferences.h"
+#include "server/core/table.h"
+#include "server/core/table_view.h"
+
+const Message entrance_logged_in = {MESSAGE("logged_in", "reply.logged_in", Welcome, WELCOME_FIELDS,
+                                            FIELD(Welcome, left_behind, AS_BOOL, .optional = true),
+                                            FIELD(Welcome, set_aside, AS_INT, .optional = true))};
+
+void entrance_welcome(Session *session, const Message *message, Welcome welcome)
+{
+    const Player *player = session->player;
+    size_t count = 0;
+    GameScratch *views = memory_resize(NULL, player->matches.count * sizeof *views);
+    Value *values = memory_resize(NULL, (player->matches.count + 1) * sizeof *values);
+    LIST_EACH (&player->matches, Match, link, match) {
+        values[count] = match_view(match, &views[count]);
+        count++;
+    }
+    TableView table = {0};
+    if (player->member && table_is_seated(player->member)) {
+        const Room *room = player->member->room;
+        table_view_init(&table, room, player->member->seat, room->match->events.length);
+        values[count++] = table.moved.view;
+    }
+    if (player->registration)
+        preferences_meet(session);
+    welcome.name = player_name(player);
+    welcome.matches = (Span){values, count};
+    session_reply_saved(session, player, message, &welcome);
+    table_view_fini(&table);
+    free(values);
+    free(views);
+}
+
+// Where it is not known which match the player was in, none is current, rather than a wrong one.
+static Match *match_to_resume(const Player *player)
+{
+    if (player->member && table_is_seated(player->member))
+        return player->member->room->match;
+    LIST_EACH (&player->matches, Match, link, match)
+        if (match->id == player->current || player->matches.count == 1)
+            return match;
+    return NULL;
+}
+
+void entrance_enter(Session *session, Player *player, int32_t set_aside)
+{
+    const Player *guest = session->player;
+    bool left_behind = !guest->registration && (guest->matches.count || guest->finished.count);
+    session_become(session, player);
+    session->match = match_to_resume(player);
+    if (player->member && table_is_seated(player->member))
+        room_announce(player->member->room, "back", player->member->name, session);
+    entrance_welcome(session, &entrance_logged_in,
+                     (Welcome){.left_behind = left_behind, .set_aside = set_aside});
+    session_redraw(session);
+}

@@ -1,0 +1,21 @@
+// Who gets in, and how often one may guess a password or sign up.
+#pragma once
+
+#include "common/address.h"
+#include "server/core/session.h"
+
+// Counts a connection against its address, unless that is this machine. `encrypted` is about the
+// client's own link. Whatever follows, the peer needs guard_depart().
+Peer guard_arrive(Arcade *arcade, const Address *address, bool encrypted);
+void guard_depart(Arcade *arcade, Peer *peer);
+// Dismisses a session that is banned, or one too many for its address.
+bool guard_admits(Session *session);
+// Whether a new session of this peer's would be dismissed.
+bool guard_objects(const Arcade *arcade, const Peer *peer);
+
+// A guess is counted before it is checked, so that many at once gain nothing, and given back if it
+// was right. `account` is the name's key, or NULL if there is no such account.
+bool guard_take_guess(Session *session, const char *account, Refusal *refusal);
+void guard_give_back_guess(Session *session, const char *account);
+bool guard_permits_signup(const Session *session, Refusal *refusal);
+bool guard_take_signup(Session *session, Refusal *refusal);

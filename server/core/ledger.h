@@ -1,0 +1,31 @@
+// What is held against an address or an account, beyond any one connection.
+#pragma once
+
+#include <uthash.h>
+
+#include "common/list.h"
+#include "common/random.h"
+#include "server/core/allowance.h"
+
+typedef struct Tab {
+    int32_t connections;
+    Allowance failures, signups;
+    Link idle; // while it has no connection
+    UT_hash_handle hh;
+    char subject[];
+} Tab;
+
+// Zeroed but for `salt` is empty.
+typedef struct {
+    Tab *tabs;
+    List idle; // the longest unused first
+    Key salt;
+} Ledger;
+
+// Finds or makes it. Unless it is held, it lasts only until the next ledger_tidy().
+Tab *ledger_tab(Ledger *ledger, const char *subject);
+void ledger_hold(Ledger *ledger, Tab *tab);
+void ledger_release(Ledger *ledger, Tab *tab);
+// Forgets a few tabs that say nothing any more, and the oldest if there are too many.
+void ledger_tidy(Ledger *ledger, uint64_t now);
+void ledger_fini(Ledger *ledger);

@@ -1,0 +1,154 @@
+// Logging in, with a password, a token or a play key, and logging out.
+#include "server/core/entrance.h"
+#include "server/core/guard.h"
+#include "server/core/loader.h"
+#include "server/core/play_key.h"
+#include "server/core/player.h"
+#include "server/core/sanctions.h"
+#include "server/core/task.h"
+
+typedef enum { PROOF_NONE, PROOF_PASSWORD, PROOF_TOKEN, PROOF_KEY } Proof;
+
+typedef struct {
+    Task task;
+    Name name;
+    Password secret;
+    Account account;
+    Proof proof;
+    Loader loader;
+} Login;
+
+static const Message logged_out = {EMPTY_MESSAGE("logged_out", "reply.logged_out")};
+static const Message bad_credentials = {REFUSAL("bad_credentials", "error.bad_credentials")};
+
+// Only an account's name is logged: what else was typed there may be a password.
+static void turn_down(Login *login)
+{
+    session_log(login->task.session, "login_failed", login->account.name, "login failed");
+    session_refuse_as(login->task.session, &bad_credentials, "");
+}
+
+static void on_loaded(Task *task)
+{
+    Login *login = (Login *)task;
+    Session *session = task->session;
+    Refusal refusal;
+    if (task->status != STORE_OK) {
+        turn_down(login);
+    } else if (!sanctions_allow(task->arcade,
+                                sanctions_find(task->arcade, SANCTION_BAN, login->name.key),
+                                &refusal)) {
+        session_refuse(session, &refusal);
+    } else {
+        session_log(session, "logged_in", login->account.name, "logged in");
+        entrance_enter(session, loader_install(&login->loader, task->arcade, &login->account),
+                       (int32_t)BUFFER_COUNT(&login->loader.unreadable, int64_t));
+        session->plays_only = login->proof == PROOF_KEY && *login->account.secrets.password_hash;
+    }
+}
+
+// The secrets may have changed while one was being checked.
+static void load_player(Task *task)
+{
+    Login *login = (Login *)task;
+    Secrets checked = login->account.secrets, *now = &login->account.secrets;
+    task->status = loader_read(&login->loader, task->store, &login->account);
+    if (task->status == STORE_OK && (strcmp(checked.password_hash, now->password_hash) != 0 ||
+                                     strcmp(checked.key_hash, now->key_hash) != 0))
+        task->status = STORE_NOT_FOUND;
+}
+
+static void on_verified(Task *task)
+{
+    Login *login = (Login *)task;
+    if (!login->proof) {
+        turn_down(login);
+        return;
+    }
+    guard_give_back_guess(task->session, login->name.key);
+    task_run(task, LANE_STORE, load_player, on_loaded);
+}
+
+static void verify_password(Task *task)
+{
+    Login *login = (Login *)task;
+    if (password_matches(&login->secret, &login->account.secrets))
+        login->proof = PROOF_PASSWORD;
+}
+
+// Names are public, so answering an unknown one sooner gives nothing away. A key or a token cannot
+// be guessed, so the right one always gets in.
+static void on_account_found(Task *task)
+{
+    Login *login = (Login *)task;
+    Session *session = task->session;
+    bool may_be_password = *login->account.secrets.password_hash && session->peer.secure;
+    Refusal refusal;
+    if (login->proof)
+        task_run(task, LANE_STORE, load_player, on_loaded);
+    else if (!guard_take_guess(session, may_be_password ? login->name.key : NULL, &refusal))
+        session_refuse(session, &refusal);
+    else if (!may_be_password)
+        turn_down(login);
+    else if (!task_run(task, LANE_HASH, verify_password, on_verified))
+        guard_give_back_guess(session, login->name.key);
+}
+
+static void find_account(Task *task)
+{
+    Login *login = (Login *)task;
+    const char *secret = login->secret.text;
+    task->status = store_find_account(task->store, login->name.key, &login->account);
+    if (task->status != STORE_OK)
+        return;
+    if (play_key_matches(secret, login->account.secrets.key_hash))
+        login->proof = PROOF_KEY;
+    else if (token_is_shaped(secret) &&
+             store_check_token(task->store, login->account.id, token_hash(secret).hex) == STORE_OK)
+        login->proof = PROOF_TOKEN;
+}
+
+static bool check_login(const Session *session, const void *request, Refusal *refusal)
+{
+    (void)session;
+    return name_parse(((const Credentials *)request)->name, &(Name){0}, refusal) ||
+           refusal_set(refusal, &bad_credentials, "");
+}
+
+static void login_fini(Task *task)
+{
+    loader_fini(&((Login *)task)->loader);
+}
+
+static void run_login(Session *session, const void *request)
+{
+    const Credentials *credentials = request;
+    Login *login = task_create(session, sizeof *login, login_fini);
+    name_parse(credentials->name, &login->name, &(Refusal){0});
+    SET_STRING(login->secret.text, credentials->password);
+    task_run(&login->task, LANE_STORE, find_account, on_account_found);
+}
+
+static void run_logout(Session *session, const void *request)
+{
+    (void)request;
+    session_reply_saved(session, session->player, &logged_out, NULL);
+    session_become(session, player_create(session->arcade));
+}
+
+const Command command_login = {
+    .request = REQUEST("login", Credentials, FIELD(Credentials, name, AS_STRING),
+                       PASSWORD_FIELD(.min = 0)),
+    .topic = TOPIC_ACCOUNT,
+    .check = check_login,
+    .run = run_login,
+    .sends = MESSAGES(&entrance_logged_in, &bad_credentials, &refusal_banned),
+};
+
+const Command command_logout = {
+    .request = EMPTY_REQUEST("logout"),
+    .topic = TOPIC_ACCOUNT,
+    .needs_account = true,
+    .run = run_logout,
+    .sends = MESSAGES(&logged_out),
+};

@@ -1,0 +1,21 @@
+// Who is here, and what each is doing.
+#pragma once
+
+#include "server/core/player.h"
+#include "server/core/session.h"
+
+typedef struct {
+    ShownName name;
+    const char *doing, *game, *room;
+    bool bot;
+    const char *address; // for the operator
+} Presence;
+
+#define PRESENCE_FIELDS                                                                     \
+    FIELD_NAMED("name", Presence, name.text, AS_CHARS),                                     \
+        FIELD(Presence, bot, AS_BOOL, .optional = true), FIELD(Presence, doing, AS_STRING), \
+        FIELD(Presence, game, AS_STRING, .optional = true),                                 \
+        FIELD(Presence, room, AS_STRING, .optional = true)
+
+// Appends a Presence for each of the newest `most`, and returns how many are here.
+int32_t presence_list(const Arcade *arcade, size_t most, Buffer *listed);

@@ -1,0 +1,121 @@
+#include "server/net/listeners.h"
+
+#include <unistd.h>
+
+#include "common/log.h"
+#include "server/net/local_socket.h"
+
+enum { BACKLOG = 4096 };
+
+const char *const port_names[] = {"text", "json", "tls", NULL};
+
+static void on_client(uv_stream_t *stream, int status)
+{
+    Listener *listener = CONTAINER_OF(stream, Listener, tcp);
+    if (status == 0)
+        gate_accept(listener->gate, stream, listener->port);
+}
+
+static void on_operator(uv_stream_t *stream, int status)
+{
+    if (status == 0)
+        gate_accept_operator(CONTAINER_OF(stream, Listener, tcp)->gate, stream);
+}
+
+static int bind_and_listen(Listener *listener, const char *host, int number)
+{
+    char service[12];
+    snprintf(service, sizeof service, "%d", number);
+    uv_getaddrinfo_t lookup;
+    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_PASSIVE | AI_NUMERICSERV};
+    int error = uv_getaddrinfo(listener->tcp.loop, &lookup, NULL, host, service, &hints);
+    if (error)
+        return error;
+    error = uv_tcp_bind(&listener->tcp, lookup.addrinfo->ai_addr, 0);
+    uv_freeaddrinfo(lookup.addrinfo);
+    if (error || (error = uv_listen((uv_stream_t *)&listener->tcp, BACKLOG, on_client)))
+        return error;
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } bound = {0};
+    if ((error = uv_tcp_getsockname(&listener->tcp, &bound.any, &(int){sizeof bound})))
+        return error;
+    listener->number =
+        ntohs(bound.any.sa_family == AF_INET6 ? bound.v6.sin6_port : bound.v4.sin_port);
+    return uv_ip_name(&bound.any, listener->host, sizeof listener->host);
+}
+
+static bool open_port(Listener *listener, Gate *gate, Port port)
+{
+    const char *host = gate->ports->listen;
+    int number = gate->ports->numbers[port];
+    if (number == PORT_OFF)
+        return true;
+    *listener = (Listener){.gate = gate, .port = port};
+    uv_tcp_init(gate->connections->loop, &listener->tcp);
+    int error = bind_and_listen(listener, host, number);
+    if (error)
+        fprintf(stderr, "oraksil: cannot listen on %s port %d (%s): %s\n", host, number,
+                port_names[port], uv_strerror(error));
+    return !error;
+}
+
+// uv_tcp_open() takes any stream socket, which spares every connection a second kind of handle.
+static bool open_admin(Listener *listener, Gate *gate)
+{
+    const char *path = gate->ports->admin_socket;
+    int descriptor = local_socket_bind(path), error = descriptor < 0 ? -errno : 0;
+    if (!error) {
+        listener->gate = gate;
+        uv_tcp_init(gate->connections->loop, &listener->tcp);
+        if (!(error = uv_tcp_open(&listener->tcp, descriptor)))
+            error = uv_listen((uv_stream_t *)&listener->tcp, BACKLOG, on_operator);
+    }
+    if (error)
+        fprintf(stderr, "oraksil: cannot make the admin socket %s: %s; give --admin-socket\n", path,
+                uv_strerror(error));
+    return !error;
+}
+
+bool listeners_open(Listeners *listeners, Gate *gate)
+{
+    for (int port = 0; port < PORTS; port++)
+        if (!open_port(&listeners->ports[port], gate, port))
+            return false;
+    return open_admin(&listeners->admin, gate);
+}
+
+void listeners_announce(const Listeners *listeners)
+{
+    fputs("ready", stdout);
+    for (const Listener *listener = listeners->ports; listener < listeners->ports + PORTS;
+         listener++)
+        if (listener->gate)
+            printf(strchr(listener->host, ':') ? " %s=[%s]:%d" : " %s=%s:%d",
+                   port_names[listener->port], listener->host, listener->number);
+    puts("");
+    fflush(stdout);
+    const Listener *text = &listeners->ports[PORT_TEXT];
+    bool everywhere = strcmp(text->host, "0.0.0.0") == 0 || strcmp(text->host, "::") == 0;
+    const char *host = everywhere ? "localhost" : text->host;
+    log_info("ready", "to play: nc %s %d (or telnet); bots connect to port %d", host, text->number,
+             listeners->ports[PORT_JSON].gate ? listeners->ports[PORT_JSON].number : text->number);
+}
+
+static void close_listener(Listener *listener)
+{
+    if (listener->gate)
+        uv_close((uv_handle_t *)&listener->tcp, NULL);
+    listener->gate = NULL;
+}
+
+void listeners_close(Listeners *listeners)
+{
+    for (int port = 0; port < PORTS; port++)
+        close_listener(&listeners->ports[port]);
+    if (listeners->admin.gate)
+        unlink(listeners->admin.gate->ports->admin_socket);
+    close_listener(&listeners->admin);
+}
