@@ -80,10 +80,10 @@ def redis(*options: str) -> Iterator[Server]:
 
 
 @contextmanager
-def oraksil(*options: object) -> Iterator[Server]:
+def oraksil(*options: object, wrapper: tuple[str, ...] = ()) -> Iterator[Server]:
     """On a new store, unless the options name one."""
     with scratch() as folder, started(
-        [BUILD / "oraksil", "--port", 0, "--store", f"{folder}/bench.db", *options]
+        [*wrapper, BUILD / "oraksil", "--port", 0, "--store", f"{folder}/bench.db", *options]
     ) as process:
         assert process.stdout
         entries = dict(entry.split("=") for entry in process.stdout.readline().split()[1:])

@@ -4,6 +4,8 @@
 #include <check.h>
 
 #include "common/buffer.h"
+#include <stdbool.h>
+#include <stdlib.h>
 
 typedef enum {
     TEST_ANYWHERE,
@@ -11,7 +13,7 @@ typedef enum {
 } TestPlace;
 
 // Around all the tests of a process: they make and remove its folder.
-_Bool test_open_run(void);
+bool test_open_run(void);
 void test_close_run(void);
 void test_register(const TTest *test, int rounds, TestPlace place);
 
@@ -36,7 +38,7 @@ void test_register(const TTest *test, int rounds, TestPlace place);
 #define ASSERT_LACKS(text, part) test_has(__FILE__, __LINE__, text, part, false)
 
 _Noreturn void test_fail(const char *file, int line, const char *what, const char *detail);
-void test_has(const char *file, int line, const char *text, const char *part, _Bool expected);
+void test_has(const char *file, int line, const char *text, const char *part, bool expected);
 
 // Runs `cleanup` when the test has passed, latest first.
 void test_defer(void (*cleanup)(void *), void *argument);
