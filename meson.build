@@ -26,7 +26,7 @@ add_project_arguments(
 )
 
 root = include_directories('.')
-uv = dependency('libuv', version: '>=1.43')
+uv = dependency('libuv', version: '>=1.44')
 cjson = dependency('libcjson', version: '>=1.7.13', include_type: 'system')
 sqlite = dependency('sqlite3', version: '>=3.35')
 sodium = dependency('libsodium')
@@ -35,7 +35,7 @@ math = cc.find_library('m', required: false)
 csv = cc.find_library('csv', has_headers: 'csv.h')
 cc.has_header('uthash.h', required: true)
 
-openssl = dependency('openssl', version: '>=3.0', required: false)
+openssl = dependency('openssl', version: '>=3.0', method: 'pkg-config', required: false)
 summary(
   {'TLS (OpenSSL)': openssl.found()},
   section: 'Optional parts',

@@ -8,7 +8,7 @@
 
 struct Certificate;
 
-// But for hashing, the jobs of a lane run one at a time, in order, and complete in that order.
+// But for hashing, the jobs of a lane run one at a time, and complete in the order that they ran.
 typedef enum { LANE_STORE, LANE_HASH, LANE_THINK, LANE_HANDSHAKE, LANES } Lane;
 
 typedef struct Job Job;

@@ -111,7 +111,7 @@ static void send_batch(Deadline *deadline)
         return;
     if (!saver->batch)
         saver->batch = batch_create(arcade);
-    saver->batch->job = (Job){.run = write_batch, .done = on_written};
+    saver->batch->job = (Job){.run = write_batch, .done = on_written, .urgent = true};
     saver->batch->last_try = arcade->stopping;
     saver->in_flight = true;
     arcade_submit(arcade, LANE_STORE, &saver->batch->job);

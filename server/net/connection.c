@@ -5,6 +5,7 @@
 enum {
     LINGER_MS = 1000, // for the peer to close first, since closing over unread input sends a reset
     STOPPING_MS = 500,
+    BACKLOG_SHARE_NS = 500000,
     LARGEST_SPARE = 64 << 10,
 };
 
@@ -28,14 +29,26 @@ void connection_init(Connection *connection, Connections *owner, const Transport
     connection->owner = owner;
     connection->transport = transport;
     connections_note_time(owner);
-    list_append(&owner->all, &connection->link);
+    owner->count++;
+    list_append(&owner->prompt, &connection->link);
     set_deadline(connection, limits_ms(owner->arcade->limits.handshake_seconds), on_time_up);
 }
 
 void connection_fini(Connection *connection)
 {
-    list_remove(&connection->owner->all, &connection->link);
+    connection->owner->count--;
+    list_remove(&connection->owner->prompt, &connection->link);
     buffer_fini(&connection->unread);
+}
+
+static void set_backlogged(Connection *connection, bool backlogged)
+{
+    Connections *owner = connection->owner;
+    if (backlogged == connection->backlogged)
+        return;
+    list_remove(backlogged ? &owner->prompt : &owner->backlogged, &connection->link);
+    list_append(backlogged ? &owner->backlogged : &owner->prompt, &connection->link);
+    connection->backlogged = backlogged;
 }
 
 void connection_close(Connection *connection)
@@ -45,6 +58,7 @@ void connection_close(Connection *connection)
     if (connection->stage == STAGE_OPEN)
         session_fini(&connection->session);
     connection->stage = STAGE_CLOSED;
+    set_backlogged(connection, false);
     guard_depart(connection->owner->arcade, &connection->session.peer);
     cancel_deadline(connection);
     connection->transport->close(connection);
@@ -122,6 +136,7 @@ static void linger(Connection *connection)
 {
     session_fini(&connection->session);
     connection->stage = STAGE_LINGERING;
+    set_backlogged(connection, false);
     set_deadline(connection, connection->owner->arcade->stopping ? STOPPING_MS : LINGER_MS,
                  on_time_up);
     if (connection->transport->finish(connection) && !connection->peer_ended)
@@ -153,14 +168,13 @@ static void settle(Connection *connection)
         }
     }
     bool has_backlog = connection->unread.length || connection->peer_ended;
-    if (has_backlog && session_accepts_input(session))
-        session_wake(session);
+    set_backlogged(connection, has_backlog && session_accepts_input(session));
     connection_set_reading(connection, !has_backlog);
 }
 
-static void serve(Session *session)
+static void take_turn(Connection *connection)
 {
-    Connection *connection = CONTAINER_OF(session, Connection, session);
+    Session *session = &connection->session;
     Buffer *unread = &connection->unread;
     if (unread->length) {
         buffer_splice(unread, 0, feed(connection, unread->data, unread->length), NULL, 0);
@@ -186,7 +200,7 @@ static void welcome(Connection *connection, Audience audience)
     Session *session = open_session(connection, audience);
     if (guard_admits(session))
         session_greet(session);
-    serve(session);
+    take_turn(connection);
 }
 
 static void detect(Connection *connection)
@@ -211,8 +225,10 @@ void connection_receive(Connection *connection, const char *bytes, size_t length
         size_t taken = unread->length ? 0 : feed(connection, bytes, offered);
         buffer_append(unread, bytes + taken, length - taken);
         session_wake(&connection->session);
-        if (unread->length)
+        if (unread->length) {
+            set_backlogged(connection, session_accepts_input(&connection->session));
             connection_set_reading(connection, false);
+        }
     }
 }
 
@@ -239,8 +255,7 @@ bool connection_is_unwelcome(const Connection *connection)
 {
     const Connections *owner = connection->owner;
     const Peer *peer = &connection->session.peer;
-    return !peer->is_operator &&
-           (owner->all.count > owner->most || guard_objects(owner->arcade, peer));
+    return !peer->is_operator && (owner->count > owner->most || guard_objects(owner->arcade, peer));
 }
 
 // Without lingering, which would let the unwelcome hold descriptors.
@@ -269,14 +284,31 @@ void connection_begin(Connection *connection, Audience audience)
     }
 }
 
-void connections_serve_woken(Connections *connections)
+static void serve_woken(Session *session)
 {
-    arcade_serve_woken(connections->arcade, serve);
+    Connection *connection = CONTAINER_OF(session, Connection, session);
+    (connection->backlogged ? settle : take_turn)(connection);
+}
+
+// However many flood us, the others wait for only one share.
+bool connections_serve(Connections *connections)
+{
+    arcade_serve_woken(connections->arcade, serve_woken);
+    List *queue = &connections->backlogged;
+    for (uint64_t end = queue->count ? uv_hrtime() + BACKLOG_SHARE_NS : 0;
+         queue->count && uv_hrtime() < end;) {
+        Connection *connection = LIST_ITEM(queue->first, Connection, link);
+        set_backlogged(connection, false);
+        take_turn(connection);
+    }
+    return queue->count || connections->arcade->woken.count;
 }
 
 void connections_stop(Connections *connections)
 {
-    LIST_EACH (&connections->all, Connection, link, connection) {
+    LIST_EACH (&connections->backlogged, Connection, link, connection)
+        set_backlogged(connection, false);
+    LIST_EACH (&connections->prompt, Connection, link, connection) {
         if (connection->stage < STAGE_OPEN)
             connection_close(connection);
         else if (connection->stage != STAGE_CLOSED && deadline_is_set(&connection->deadline))

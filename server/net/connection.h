@@ -29,7 +29,8 @@ typedef struct {
     uv_loop_t *loop;
     Arcade *arcade;
     size_t most;
-    List all;
+    size_t count;
+    List prompt, backlogged; // the second have more input than a turn takes, and queue for turns
     // Lent to sessions that are answering, so that idle ones hold none.
     Buffer spare_outputs[CONNECTIONS_SPARE_OUTPUTS];
     size_t spare_count;
@@ -47,7 +48,7 @@ struct Connection {
     Buffer unread;
     uint32_t unwritten; // when the stall deadline was set
     uint8_t stage;
-    bool reading, peer_ended, blocked;
+    bool reading, peer_ended, blocked, backlogged;
     Session session; // its `peer` from arrival on, and the rest from STAGE_OPEN on
 };
 
@@ -71,8 +72,9 @@ static inline void connections_note_time(Connections *connections)
     connections->arcade->deadlines.now = uv_now(connections->loop);
 }
 
-// Gives each woken session one turn.
-void connections_serve_woken(Connections *connections);
+// Serves each woken session, and as many of the backlogged as a short while allows. Returns whether
+// any still waits.
+bool connections_serve(Connections *connections);
 // Follows arcade_stop(): every connection gets a short while to take its last words.
 void connections_stop(Connections *connections);
 void connections_fini(Connections *connections);

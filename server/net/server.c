@@ -8,6 +8,7 @@
 #include "server/core/reload.h"
 #include "server/net/listeners.h"
 #include "server/net/workers.h"
+#include <malloc.h>
 
 enum { SPARE_DESCRIPTORS = 64 };
 
@@ -61,13 +62,13 @@ static void on_before_sleep(uv_prepare_t *handle)
     Arcade *arcade = server->arcade;
     uint64_t now = uv_now(&server->loop);
     deadlines_advance(&arcade->deadlines, now);
-    connections_serve_woken(&server->connections);
-    uint64_t due = arcade->woken.count ? now : deadlines_next(&arcade->deadlines);
+    uint64_t due =
+        connections_serve(&server->connections) ? now : deadlines_next(&arcade->deadlines);
     if (due < server->timer_due) {
         server->timer_due = due;
         uv_timer_start(&server->timer, on_timer, due > now ? due - now : 0, 0);
     }
-    if (arcade->stopping && arcade_is_idle(arcade) && !server->connections.all.count)
+    if (arcade->stopping && arcade_is_idle(arcade) && !server->connections.count)
         uv_stop(&server->loop);
 }
 
@@ -138,6 +139,14 @@ static bool take_certificate(Server *server)
     return sound;
 }
 
+// Each time the heap grows or shrinks, the loop may wait for a hash to map its 64 MiB.
+static void steady_the_heap(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    mallopt(M_TOP_PAD, 2 << 20);
+}
+
 static void close_handle(uv_handle_t *handle, void *unused)
 {
     (void)unused;
@@ -149,6 +158,7 @@ int server_run(const Ports *ports, Arcade *arcade)
 {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a store at the file size limit is a failing store, not a crash
+    steady_the_heap();
     Server *server = memory_zeroed(sizeof *server);
     server->arcade = arcade;
     server->timer_due = DEADLINE_NEVER;

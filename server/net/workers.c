@@ -4,8 +4,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static const int thread_counts[LANES] = {
-    [LANE_STORE] = 1, [LANE_HASH] = WORKERS_MOST_THREADS, [LANE_THINK] = 1, [LANE_HANDSHAKE] = 1};
+// Hashing leaves the loop a core of its own.
+static int count_threads(Lane lane)
+{
+    int cores = (int)uv_available_parallelism();
+    return lane == LANE_HASH ? MAX(MIN(cores - 1, WORKERS_MOST_THREADS), 1) : 1;
+}
 
 static void work(void *argument)
 {
@@ -72,7 +76,8 @@ void workers_init(Workers *workers, uv_loop_t *loop, uint64_t *now)
         WorkQueue *queue = &workers->queues[lane];
         queue->workers = workers;
         require(uv_cond_init(&queue->arrived));
-        for (int i = 0; i < thread_counts[lane]; i++)
+        queue->thread_count = count_threads(lane);
+        for (int i = 0; i < queue->thread_count; i++)
             require(uv_thread_create(&queue->threads[i], work, queue));
     }
 }
@@ -84,7 +89,7 @@ void workers_fini(Workers *workers)
     uv_mutex_unlock(&workers->mutex);
     for (int lane = 0; lane < LANES; lane++) {
         uv_cond_broadcast(&workers->queues[lane].arrived);
-        for (int i = 0; i < thread_counts[lane]; i++)
+        for (int i = 0; i < workers->queues[lane].thread_count; i++)
             uv_thread_join(&workers->queues[lane].threads[i]);
         uv_cond_destroy(&workers->queues[lane].arrived);
     }

@@ -13,6 +13,7 @@ typedef struct {
     Workers *workers;
     List urgent, waiting;
     uv_cond_t arrived;
+    int thread_count;
     uv_thread_t threads[WORKERS_MOST_THREADS];
 } WorkQueue;
 

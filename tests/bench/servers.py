@@ -46,9 +46,11 @@ def free_port() -> int:
 
 
 @contextmanager
-def started(command: list[object]) -> Iterator["subprocess.Popen[str]"]:
+def started(command: list[object], wrapper: tuple[str, ...] = ()) -> Iterator["subprocess.Popen[str]"]:
+    """On the server's core, unless a wrapper decides."""
+    words = [*wrapper, *map(str, command)] if wrapper else pinned(SERVER_CORE, command)
     with subprocess.Popen(
-        pinned(SERVER_CORE, command), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        words, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
     ) as process:
         try:
             yield process
@@ -83,7 +85,7 @@ def redis(*options: str) -> Iterator[Server]:
 def oraksil(*options: object, wrapper: tuple[str, ...] = ()) -> Iterator[Server]:
     """On a new store, unless the options name one."""
     with scratch() as folder, started(
-        [*wrapper, BUILD / "oraksil", "--port", 0, "--store", f"{folder}/bench.db", *options]
+        [BUILD / "oraksil", "--port", 0, "--store", f"{folder}/bench.db", *options], wrapper
     ) as process:
         assert process.stdout
         entries = dict(entry.split("=") for entry in process.stdout.readline().split()[1:])

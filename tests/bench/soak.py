@@ -9,7 +9,7 @@ from contextlib import closing
 
 import crowd
 import nuisances
-from servers import CLIENT_CORE, Server, oraksil
+from servers import Server, oraksil
 
 MEMORY_CAP, DESCRIPTORS, PERIODS = 512 << 20, 2048, 5
 
@@ -30,14 +30,13 @@ def play(player: crowd.Client, server: Server, seconds: float) -> tuple[float, f
 
 
 def make_trouble(port: int, seconds: float) -> None:
-    os.nice(19)  # it shares a core with the player
+    os.nice(19)  # as if on another machine
     nuisances.run(port, DESCRIPTORS, seconds)
 
 
 def main(minutes: float = 15) -> int:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    os.sched_setaffinity(0, {CLIENT_CORE})
     capped = ("prlimit", f"--as={MEMORY_CAP}", f"--nofile={DESCRIPTORS}")
     options = ("--proxy-protocol", "text", "--allow-cleartext-login", "--line-seconds", 30)
     with oraksil(*options, wrapper=capped) as server, closing(crowd.Client(server)) as player:
@@ -51,6 +50,7 @@ def main(minutes: float = 15) -> int:
             held = len(os.listdir(f"/proc/{server.pid}/fd"))
             print(f"period {period + 1}: p99 {p99:.1f} ms, {size:.0f} MB, {held} descriptors", flush=True)
         trouble.join()
+        time.sleep(10)  # for the queue of hashes to drain
         with closing(crowd.Client(server)) as later:
             later.ask("login", name="normal", password=crowd.PASSWORD)
     quick = max(p99 for p99, _ in periods) < 10

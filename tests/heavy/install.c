@@ -27,10 +27,8 @@ LOCAL_TEST(an_archive_built_with_only_the_required_libraries_serves_a_game)
         "tar xf clone/b/meson-dist/*.tar.gz;"
         "for name in libuv libcjson sqlite3 libsodium libutf8proc; do"
         "  cp $(pkg-config --variable pcfiledir $name)/$name.pc required; done;"
-        "printf '[binaries]\\ncmake = \"false\"\\npg_config = \"false\"\\n' | tr '\"' \"'\" "
-        ">bare.ini;"
         "PKG_CONFIG_LIBDIR=$PWD/required meson setup b oraksil-* --prefix $PWD/prefix"
-        "  --native-file bare.ini -Doptimization=0 -Ddebug=false -Db_lto=false;"
+        "  -Doptimization=0 -Ddebug=false -Db_lto=false;"
         "meson install -C b; rm -rf b clone oraksil-*; cd prefix;"
         "test -s share/man/man1/oraksil.1; grep -q \"^ExecStart=$PWD/bin/oraksil\" "
         "lib/systemd/system/*",

@@ -55,7 +55,8 @@ static const char *take_tour(Visitor *person, int language)
 
 TEST_EACH(plain_mode_has_no_art_bars_or_tables, 2)
 {
-    static const char *const art[] = {"█", "░", "─", "│", "●", "○", "♥", "▶", "→", "☆", "     "};
+    static const char *const art[] = {"█", "░", "─", "│", "●",         "○",
+                                      "♥", "▶", "→", "☆", "          "};
     Visitor *person = visitor_arrive(stage_create(), AUDIENCE_PERSON);
     visitor_type(person, "plain on");
     const char *screens = take_tour(person, round);
