@@ -36,8 +36,9 @@ csv = cc.find_library('csv', has_headers: 'csv.h')
 cc.has_header('uthash.h', required: true)
 
 openssl = dependency('openssl', version: '>=3.0', method: 'pkg-config', required: false)
+websockets = dependency('libwebsockets', version: '>=4.1', method: 'pkg-config', required: false)
 summary(
-  {'TLS (OpenSSL)': openssl.found()},
+  {'TLS (OpenSSL)': openssl.found(), 'Web page and metrics (libwebsockets)': websockets.found()},
   section: 'Optional parts',
   bool_yn: true,
 )

@@ -12,8 +12,9 @@ static size_t slot_of(const Language *language, const Message *message)
 
 void language_compile(Language *language, const Language *fallback, Span messages, Report *report)
 {
-    static const char *const prefixes[LAYOUTS][2] = {
-        [LAYOUT_NARROW] = {"narrow."}, [LAYOUT_PLAIN] = {"plain."}};
+    static const char *const prefixes[LAYOUTS][3] = {[LAYOUT_NARROW] = {"narrow."},
+                                                     [LAYOUT_PLAIN] = {"plain."},
+                                                     [LAYOUT_PAGE] = {"page.", "plain."}};
     assert(messages.count < LANGUAGE_SLOTS / 2);
     for (int layout = 0; layout < LAYOUTS; layout++) {
         TemplateSet *set = &language->templates[layout];

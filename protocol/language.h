@@ -7,7 +7,7 @@
 enum { LANGUAGE_SLOTS = 1024 };
 
 // Each but the first prefers the rows whose ids start with its prefix, such as `plain.`.
-typedef enum { LAYOUT_USUAL, LAYOUT_NARROW, LAYOUT_PLAIN, LAYOUTS } Layout;
+typedef enum { LAYOUT_USUAL, LAYOUT_NARROW, LAYOUT_PLAIN, LAYOUT_PAGE, LAYOUTS } Layout;
 
 typedef struct {
     char code[16];

@@ -9,6 +9,7 @@
 #include "server/core/schema.h"
 #include "server/net/server.h"
 #include "server/net/tls.h"
+#include "server/net/web.h"
 #include "server/options.h"
 #include "server/verify.h"
 
@@ -162,6 +163,8 @@ static void print_version(void)
     puts("oraksil " ORAKSIL_VERSION);
     if (!tls_is_built)
         puts("built without TLS (OpenSSL)");
+    if (!web_is_built)
+        puts("built without the web page and metrics (libwebsockets)");
 }
 
 static const struct {

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "protocol/bind.h"
+#include "server/net/web.h"
 #include <stdarg.h>
 
 enum { LAST_PORT = 65535, UNSET = -1, FIRST_CODE = 256, DAY = 24 * 60 * 60 };
@@ -30,6 +31,8 @@ static const Option table[] = {
     {OPTION("listen", ports.listen, AS_STRING), "ADDRESS", "address to listen on"},
     PORT("port", PORT_TEXT, "main port; 0 takes free ports"),
     PORT("json-port", PORT_JSON, "port for bots, or off (main port + 1)"),
+    PORT("web-port", PORT_WEB, "the page and WebSocket, or off (+ 2)"),
+    PORT("metrics-port", PORT_METRICS, "/metrics and /healthz on loopback, or off (+ 3)"),
     PORT("tls-port", PORT_TLS, "the main port with TLS, or off (+ 4)"),
     {OPTION("tls-cert", ports.tls_cert, AS_STRING), "FILE", "certificate chain, in PEM"},
     {OPTION("tls-key", ports.tls_key, AS_STRING), "FILE", "its private key"},
@@ -38,6 +41,8 @@ static const Option table[] = {
     {OPTION("proxy-protocol", proxy_protocol, AS_STRING), "PORTS",
      "those that expect a PROXY header: text,json or all"},
     {OPTION("proxy-from", proxy_from, AS_STRING), "NETWORKS", "proxies on other machines"},
+    {OPTION("web-origins", ports.web_origins, AS_STRING), "URLS",
+     "other sites that may open a WebSocket"},
     {OPTION("store", store, AS_STRING), "PATH", "SQLite file ($XDG_STATE_HOME/oraksil/oraksil.db)"},
     {OPTION("admin-socket", ports.admin_socket, AS_STRING), "PATH",
      "for oraksil admin (the store's path + .sock)"},
@@ -173,7 +178,8 @@ __attribute__((format(printf, 1, 2))) static bool complain(const char *format, .
 
 static bool derive_ports(Ports *ports)
 {
-    static const int32_t above_main[PORTS] = {[PORT_JSON] = 1, [PORT_TLS] = 4};
+    static const int32_t above_main[PORTS] = {
+        [PORT_JSON] = 1, [PORT_WEB] = 2, [PORT_METRICS] = 3, [PORT_TLS] = 4};
     if (!ports->tls_cert != !ports->tls_key)
         return complain("--tls-cert and --tls-key go together");
     if (!ports->tls_cert && ports->numbers[PORT_TLS] >= 0)
@@ -182,6 +188,8 @@ static bool derive_ports(Ports *ports)
         ports->numbers[PORT_TLS] = PORT_OFF;
     for (int port = 0; port < PORTS; port++) {
         int32_t *number = &ports->numbers[port], main = ports->numbers[PORT_TEXT];
+        if (*number == UNSET && port >= PORT_WEB && !web_is_built)
+            *number = PORT_OFF;
         if (*number == UNSET)
             *number = main ? main + above_main[port] : 0;
         if (*number > LAST_PORT)
@@ -193,10 +201,11 @@ static bool derive_ports(Ports *ports)
 static bool add_proxied_port(Ports *ports, const char *name)
 {
     bool known = false;
-    for (int port = 0; port < PORTS; port++)
+    for (int port = 0; port < PORT_METRICS; port++)
         if (strcmp(name, port_names[port]) == 0 || strcmp(name, "all") == 0)
             known = ports->behind_proxy[port] = true;
-    return known || complain("--proxy-protocol has \"%s\", but takes text, json, tls or all", name);
+    return known ||
+           complain("--proxy-protocol has \"%s\", but takes text, json, tls, web or all", name);
 }
 
 static bool add_proxy(Ports *ports, const char *text)

@@ -1,6 +1,7 @@
 #include "server/core/arcade.h"
 
 #include "protocol/json_read.h"
+#include "server/core/linger.h"
 #include "server/core/match.h"
 #include "server/core/player.h"
 #include "server/core/room.h"
@@ -27,6 +28,7 @@ void arcade_stop(Arcade *arcade)
         session_dismiss(session, &push_shutdown);
     LIST_EACH (&arcade->backstage, Session, link, session)
         session_dismiss(session, &push_shutdown);
+    lingers_end(arcade);
     saver_hurry(arcade);
 }
 
@@ -45,6 +47,7 @@ void arcade_fini(Arcade *arcade)
         player_destroy(arcade->registrations->player);
     if (arcade->reloaded)
         content_destroy(arcade->reloaded);
+    buffer_fini(&arcade->meter.refusals);
     ledger_fini(&arcade->ledger);
     buffer_fini(&arcade->sanctions);
     deadlines_fini(&arcade->deadlines);

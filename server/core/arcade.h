@@ -7,6 +7,7 @@
 #include "server/core/job.h"
 #include "server/core/ledger.h"
 #include "server/core/limits.h"
+#include "server/core/meter.h"
 #include "server/core/saver.h"
 #include "server/store/store.h"
 
@@ -27,6 +28,8 @@ typedef struct Arcade {
     List woken;               // Sessions with something for the host to do
     List sessions, backstage; // of players, and of those who are not seen
     Player *by_name[ARCADE_NAME_BUCKETS];
+    List lingering;
+    Meter meter;
     Ledger ledger;
     Buffer sanctions;  // Sanction
     Content *reloaded; // owned: `content`, unless that is still the creator's

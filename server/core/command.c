@@ -28,7 +28,8 @@ const Command *const commands[] = {&command_move,    &command_new,        &comma
                                    &command_key,     &command_token,      &command_tokens,
                                    &command_revoke,  &command_export,     &command_delete,
                                    &command_lang,    &command_color,      &command_plain,
-                                   &command_charset, &command_ping,       NULL};
+                                   &command_charset, &command_ping,       &command_narrate,
+                                   &command_ticket,  &command_resume,     NULL};
 
 const Command *command_find_in(const Command *const *table, const char *name)
 {

@@ -65,7 +65,7 @@ extern const Command command_new, command_play, command_move, command_resign, co
     command_kick, command_leave, command_rematch, command_queue, command_challenge, command_who,
     command_say, command_tell, command_ignore, command_chat, command_watch, command_spectators,
     command_hint, command_review, command_rules, command_arena, command_token, command_tokens,
-    command_revoke, command_plain, command_key;
+    command_revoke, command_plain, command_key, command_narrate, command_ticket, command_resume;
 extern const Message refusal_unknown_op, refusal_unknown_game, refusal_guest, refusal_cleartext,
     refusal_plays_only;
 

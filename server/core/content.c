@@ -127,6 +127,7 @@ Content *content_load(const char *shipped, const char *overrides, Report *report
     texts_load(&content->texts, NAMES(shipped, overrides), BUFFER_SPAN(&messages, const Message *),
                report);
     buffer_fini(&messages);
+    site_load(&content->site, NAMES(shipped, overrides), &content->texts, report);
     if (!report->fault_count)
         return content;
     content_destroy(content);
@@ -139,6 +140,7 @@ void content_destroy(Content *content)
         for (size_t f = 0; f < GAME_MOST_FILES; f++)
             data_table_fini(&content->games[i].tables[f]);
     data_table_fini(&content->badges.table);
+    site_fini(&content->site);
     texts_fini(&content->texts);
     free(content->shipped);
     free(content->overrides);

@@ -3,12 +3,13 @@
 
 #include "server/core/badges.h"
 #include "server/core/match.h"
-#include "server/core/texts.h"
+#include "server/core/site.h"
 
 typedef struct {
     GameData games[GAME_MOST];
     Badges badges;
     Texts texts;
+    Site site;
     char *shipped, *overrides; // the folders, for reading them again
 } Content;
 

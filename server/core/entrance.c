@@ -1,13 +1,19 @@
 #include "server/core/entrance.h"
 
+#include "common/unicode.h"
 #include "server/core/player.h"
 #include "server/core/preferences.h"
+#include "server/core/sanctions.h"
 #include "server/core/table.h"
 #include "server/core/table_view.h"
 
-const Message entrance_logged_in = {MESSAGE("logged_in", "reply.logged_in", Welcome, WELCOME_FIELDS,
-                                            FIELD(Welcome, left_behind, AS_BOOL, .optional = true),
-                                            FIELD(Welcome, set_aside, AS_INT, .optional = true))};
+const Message entrance_logged_in = {
+    MESSAGE("logged_in", "reply.logged_in", Welcome, WELCOME_FIELDS,
+            FIELD_NAMED("current", Welcome, current.text, AS_CHARS, .optional = true),
+            FIELD(Welcome, room, AS_POINTER(room_listed)),
+            FIELD(Welcome, watching, AS_BOOL, .optional = true),
+            FIELD(Welcome, left_behind, AS_BOOL, .optional = true),
+            FIELD(Welcome, set_aside, AS_INT, .optional = true))};
 
 void entrance_welcome(Session *session, const Message *message, Welcome welcome)
 {
@@ -52,9 +58,35 @@ void entrance_enter(Session *session, Player *player, int32_t set_aside)
     bool left_behind = !guest->registration && (guest->matches.count || guest->finished.count);
     session_become(session, player);
     session->match = match_to_resume(player);
-    if (player->member && table_is_seated(player->member))
-        room_announce(player->member->room, "back", player->member->name, session);
-    entrance_welcome(session, &entrance_logged_in,
-                     (Welcome){.left_behind = left_behind, .set_aside = set_aside});
+    Welcome welcome = {.left_behind = left_behind, .set_aside = set_aside};
+    const Member *member = player->member;
+    RoomView room;
+    if (member && member->room) {
+        room = room_view(member->room);
+        welcome.room = &room;
+        welcome.watching = member->role == ROLE_SPECTATOR;
+        if (!welcome.watching)
+            room_announce(member->room, "back", member->name, session);
+    }
+    if (session->match)
+        welcome.current = match_name(session->match->id);
+    entrance_welcome(session, &entrance_logged_in, welcome);
     session_redraw(session);
+}
+
+bool entrance_admit(Session *session, Loader *loader, const Account *account)
+{
+    Arcade *arcade = session->arcade;
+    Refusal refusal;
+    char *key = unicode_fold(account->name);
+    bool allowed = sanctions_allow(arcade, sanctions_find(arcade, SANCTION_BAN, key), &refusal);
+    free(key);
+    if (!allowed) {
+        session_refuse(session, &refusal);
+        return false;
+    }
+    session_log(session, "logged_in", account->name, "logged in");
+    entrance_enter(session, loader_install(loader, arcade, account),
+                   (int32_t)BUFFER_COUNT(&loader->unreadable, int64_t));
+    return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/core/command.h"
+#include "server/core/loader.h"
 #include "server/core/name.h"
 #include "server/core/password.h"
 
@@ -16,7 +17,9 @@ typedef struct {
 typedef struct {
     const char *name, *key;
     Span matches;
-    bool left_behind;
+    const struct RoomView *room;
+    MatchName current;
+    bool watching, left_behind;
     int32_t set_aside;
 } Welcome;
 
@@ -28,3 +31,5 @@ extern const Message entrance_logged_in;
 void entrance_welcome(Session *session, const Message *message, Welcome welcome);
 // The session takes the player over, in the match where it was, and is welcomed.
 void entrance_enter(Session *session, Player *player, int32_t set_aside);
+// The same for an account that `loader` has read, unless it is banned: then it refuses.
+bool entrance_admit(Session *session, Loader *loader, const Account *account);

@@ -29,6 +29,7 @@ typedef struct {
     Span games, rules;
     Bounds limits;
     bool passwords;
+    const char *lang;
 } Hello;
 
 #define LIMIT(member) FIELD(Bounds, member, AS_INT)
@@ -48,10 +49,11 @@ static const Message rules_part = {
          FIELD(Rules, modes, AS_ARRAY(message_text_item, Rules, mode_count)),
          FIELD(Rules, options, AS_ARRAY(option_part, Rules, option_count)))};
 
-const Message hello_push = {MESSAGE(
-    "hello", NULL, Hello, FIELD(Hello, protocol, AS_INT), FIELD(Hello, version, AS_STRING),
-    FIELD(Hello, games, AS_LIST(message_text_item)), FIELD(Hello, rules, AS_LIST(rules_part)),
-    FIELD(Hello, passwords, AS_BOOL), FIELD(Hello, limits, AS_OBJECT(limits_part)))};
+const Message hello_push = {
+    MESSAGE("hello", NULL, Hello, FIELD(Hello, protocol, AS_INT), FIELD(Hello, version, AS_STRING),
+            FIELD(Hello, games, AS_LIST(message_text_item)),
+            FIELD(Hello, rules, AS_LIST(rules_part)), FIELD(Hello, passwords, AS_BOOL),
+            FIELD(Hello, lang, AS_STRING), FIELD(Hello, limits, AS_OBJECT(limits_part)))};
 
 static Rules rules_of(const Game *game)
 {
@@ -99,5 +101,6 @@ void hello_send(Session *session)
                           {names, game_count},
                           {rules, game_count},
                           limits,
-                          session->peer.secure});
+                          session->peer.secure,
+                          session->screen.language->code});
 }

@@ -27,19 +27,30 @@ static void open_reply(Session *session)
     session->has_id = false;
 }
 
+static void write_words(Session *session, Buffer *out, const char *key, Screen screen, Value value)
+{
+    Buffer *text = &session->arcade->rendered;
+    text->length = 0;
+    render_lines(text, &screen, value);
+    buffer_append_string(out, key);
+    json_write_string(out, buffer_string(text));
+}
+
+static void write_fields(Session *session, Buffer *out, Value value)
+{
+    json_write_fields(out, value.message, value.object, JSON_FOR_WIRE);
+    if (session->screen.layout == LAYOUT_PAGE && value.message->row)
+        write_words(session, out,
+                    ",\"narration\":", (Screen){session->screen.language, LAYOUT_PAGE}, value);
+}
+
 static void reply(Session *session, Value value)
 {
     open_reply(session);
     buffer_append_string(&session->output, "\"ok\":true");
-    json_write_fields(&session->output, value.message, value.object, JSON_FOR_WIRE);
-    if (session->with_text) {
-        Buffer *text = &session->arcade->rendered;
-        text->length = 0;
-        Screen screen = session_bare_screen(session);
-        render_lines(text, &screen, value);
-        buffer_append_string(&session->output, ",\"text\":");
-        json_write_string(&session->output, buffer_string(text));
-    }
+    write_fields(session, &session->output, value);
+    if (session->with_text)
+        write_words(session, &session->output, ",\"text\":", session_bare_screen(session), value);
     buffer_append_string(&session->output, "}\n");
 }
 
@@ -47,7 +58,7 @@ static void refuse(Session *session, const Refusal *refusal)
 {
     Buffer *out = &session->output, *sentence = &session->arcade->rendered;
     sentence->length = 0;
-    Screen screen = session_bare_screen(session);
+    Screen screen = {session->screen.language, session->screen.layout};
     render_text(sentence, &screen, (Value){refusal->kind, refusal});
     open_reply(session);
     buffer_append_string(out, "\"ok\":false,\"error\":{\"code\":");
@@ -60,9 +71,10 @@ static void refuse(Session *session, const Refusal *refusal)
 
 static void render_push(Session *session, Value value, Buffer *out)
 {
-    (void)session;
-    json_write_event(out, value.message, value.object, JSON_FOR_WIRE);
-    buffer_append_char(out, '\n');
+    buffer_append_string(out, "{\"ev\":");
+    json_write_string(out, value.message->name);
+    write_fields(session, out, value);
+    buffer_append_string(out, "}\n");
 }
 
 static size_t mark_unsaved(Session *session, Buffer *mark)

@@ -32,18 +32,11 @@ static void on_loaded(Task *task)
 {
     Login *login = (Login *)task;
     Session *session = task->session;
-    Refusal refusal;
     if (task->status != STORE_OK) {
         turn_down(login);
-    } else if (!sanctions_allow(task->arcade,
-                                sanctions_find(task->arcade, SANCTION_BAN, login->name.key),
-                                &refusal)) {
-        session_refuse(session, &refusal);
-    } else {
-        session_log(session, "logged_in", login->account.name, "logged in");
-        entrance_enter(session, loader_install(&login->loader, task->arcade, &login->account),
-                       (int32_t)BUFFER_COUNT(&login->loader.unreadable, int64_t));
+    } else if (entrance_admit(session, &login->loader, &login->account)) {
         session->plays_only = login->proof == PROOF_KEY && *login->account.secrets.password_hash;
+        session->by_token = login->proof == PROOF_TOKEN;
     }
 }
 

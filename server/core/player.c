@@ -75,7 +75,8 @@ void player_destroy(Player *player)
 
 void player_release(Player *player)
 {
-    if (!player->session && !player->member && !saver_needs(&player->arcade->saver, player))
+    if (!player->session && !player->member && !player->linger &&
+        !saver_needs(&player->arcade->saver, player))
         player_destroy(player);
 }
 
@@ -117,6 +118,23 @@ ShownName player_shown_name(const Player *player)
     return name;
 }
 
+Player *player_find_guest(Arcade *arcade, int64_t number)
+{
+    Player *player = *bucket_of(arcade, NULL, number);
+    while (player && (player->registration || player->number != number))
+        player = player->namesake;
+    return player;
+}
+
+static Player *find_by_key(Arcade *arcade, const char *key)
+{
+    Player *player = *bucket_of(arcade, key, 0);
+    while (player && !(player->registration && !player->registration->deleted &&
+                       strcmp(player->registration->key, key) == 0))
+        player = player->namesake;
+    return player;
+}
+
 Player *player_find_online(Arcade *arcade, const char *text)
 {
     Name name;
@@ -125,15 +143,9 @@ Player *player_find_online(Arcade *arcade, const char *text)
     const char *digits = name.key + strlen(GUEST_PREFIX);
     bool is_guest = strncmp(name.key, GUEST_PREFIX, strlen(GUEST_PREFIX)) == 0 &&
                     !digits[strspn(digits, "0123456789")];
-    int64_t number = is_guest ? -strtoll(digits, NULL, 10) : 0;
-    for (Player *player = *bucket_of(arcade, is_guest ? NULL : name.key, number); player;
-         player = player->namesake) {
-        if (player->session && session_is_seen(player->session) &&
-            (player->registration ? strcmp(player->registration->key, name.key) == 0
-                                  : player->number == number))
-            return player;
-    }
-    return NULL;
+    Player *player = is_guest ? player_find_guest(arcade, -strtoll(digits, NULL, 10))
+                              : find_by_key(arcade, name.key);
+    return player && player->session && session_is_seen(player->session) ? player : NULL;
 }
 
 static bool has_usual_options(const MatchPlan *plan)

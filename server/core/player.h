@@ -26,6 +26,7 @@ struct Player {
     Registration *registration; // NULL for a guest
     int64_t number;             // its account's id if it came from the store, else negative
     struct Member *member;      // its place in company
+    struct Linger *linger;      // if it holds a ticket
     List followers;
     Buffer ignored; // int64_t: numbers
     bool watchable;
@@ -40,13 +41,14 @@ struct Player {
 
 Player *player_create(Arcade *arcade);
 void player_destroy(Player *player);
-// Destroys the player unless a session, a room or the saver still needs it.
+// Destroys the player unless a session, a room, a ticket or the saver still needs it.
 void player_release(Player *player);
 
 // A guest's counters and matches go to the store with the next batch.
 void player_register(Player *player, const Account *account);
 // A registered player, if it is in memory.
 Player *player_find(const Arcade *arcade, int64_t id);
+Player *player_find_guest(Arcade *arcade, int64_t number);
 // Empty for a guest.
 const char *player_name(const Player *player);
 

@@ -229,8 +229,9 @@ void member_disconnect(Member *member)
     bool seated = table_is_seated(member);
     bool has_finished = seated && member->room->rules->own_pace &&
                         !shared_match_awaits(member->room->match, member->seat);
-    if ((seated && member->player->registration) || has_finished)
-        room_announce(member->room, "away", member->name, NULL);
-    else
+    bool awaited = member->room && member->player->linger;
+    if (!(seated && member->player->registration) && !has_finished && !awaited)
         member_leave(member);
+    else if (member->role == ROLE_PLAYER)
+        room_announce(member->room, "away", member->name, NULL);
 }

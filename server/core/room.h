@@ -57,7 +57,7 @@ typedef struct {
     bool host, bot, ready;
 } MemberView;
 
-typedef struct {
+typedef struct RoomView {
     const char *room, *game;
     Mode mode;
     bool private, playing;
@@ -93,5 +93,5 @@ void member_leave(Member *member);
 // NULL for a bot, or a player who is away.
 Session *member_session(const Member *member);
 // The player's session has gone. In a running match a registered player's seat waits, and
-// a finished racer's result stands.
+// a finished racer's result stands. One who lingers keeps any place in a room.
 void member_disconnect(Member *member);

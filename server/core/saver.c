@@ -11,6 +11,7 @@ typedef struct Batch {
     Job job;
     Arcade *arcade;
     int64_t number;
+    uint64_t made_at;
     Buffer changes; // Changes
     bool last_try;
     StoreStatus status;
@@ -31,6 +32,7 @@ static Batch *batch_create(Arcade *arcade)
     Batch *batch = memory_zeroed(sizeof *batch);
     batch->arcade = arcade;
     batch->number = saver->committed + 1;
+    batch->made_at = arcade->deadlines.now;
     saver->hurried = false;
     LIST_EACH (&saver->dirty, Registration, dirty, registration) {
         list_remove(&saver->dirty, &registration->dirty);
@@ -66,6 +68,7 @@ static void on_failed(Arcade *arcade, const Batch *batch)
 {
     Saver *saver = &arcade->saver;
     saver_note_failure(saver, batch->error);
+    arcade->meter.flush_failures++;
     saver->gave_up = batch->last_try;
     if (!saver->gave_up)
         deadline_set(&arcade->deadlines, &saver->deadline, RETRY_MS, send_batch);
@@ -77,6 +80,7 @@ static void on_committed(Arcade *arcade, Batch *batch)
     if (saver->failure_logged)
         log_info("store_recovered", "the store works again");
     saver->failure_logged = false;
+    meter_time(&arcade->meter.flush_delay, arcade->deadlines.now - batch->made_at);
     saver->committed = batch->number;
     saver->batch = NULL;
     BUFFER_EACH (&batch->changes, Changes, changes)

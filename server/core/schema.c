@@ -149,6 +149,7 @@ static void offer_reply(cJSON *definitions, cJSON *reply)
 {
     add_property(reply, "id", reference("id"), false);
     add_property(reply, "text", parse("{\"type\":\"string\"}"), false);
+    add_property(reply, "narration", parse("{\"type\":\"string\"}"), false);
     add_property(reply, "saved", parse("{\"const\":false}"), false);
     offer(definitions, "reply", reply);
 }
@@ -161,6 +162,7 @@ static void offer_messages(cJSON *definitions, const Message *const *messages)
             offer_reply(definitions, tagged(message, "ok", cJSON_CreateTrue()));
         } else if (!message->row || strncmp(message->row, "push.", 5) == 0) {
             cJSON *push = tagged(message, "ev", cJSON_CreateString(message->name));
+            add_property(push, "narration", parse("{\"type\":\"string\"}"), false);
             add_property(push, "saved", parse("{\"const\":false}"), false);
             offer(definitions, "push", push);
         }

@@ -4,6 +4,7 @@
 #include "server/core/admin.h"
 #include "server/core/command.h"
 #include "server/core/holds.h"
+#include "server/core/linger.h"
 #include "server/core/patience.h"
 #include "server/core/player.h"
 #include "server/core/question.h"
@@ -114,13 +115,18 @@ void session_become(Session *session, Player *player)
         older->match = NULL;
     }
     session->player = player;
-    session->plays_only = false;
+    session->plays_only = session->by_token = false;
     session->match = NULL;
-    if (player)
+    if (player) {
         player->session = session;
+        linger_pause(player);
+    }
     if (!former)
         return;
     former->session = NULL;
+    if (player) // it has logged out, or in as another
+        linger_forbid(former);
+    linger_begin(former);
     watching_end(former);
     if (former->member)
         member_disconnect(former->member);
@@ -137,6 +143,7 @@ static void take_frame(Session *session, const Frame *frame)
 {
     session->refused = false;
     session->answering = true;
+    session->arcade->meter.requests += frame->type == FRAME_LINE;
     if (frame->type == FRAME_LINE)
         session->prompted = false; // the user's Enter has ended the prompt's line
     if (frame->type == FRAME_END)
@@ -205,6 +212,7 @@ void session_reply_saved(Session *session, const Player *player, const Message *
 
 void session_refuse(Session *session, const Refusal *refusal)
 {
+    meter_refusal(&session->arcade->meter, refusal->kind->name);
     session->refused = true;
     session->codec->refuse(session, refusal);
 }
@@ -294,6 +302,7 @@ void session_dismiss_with(Session *session, const Message *message, const Partin
 {
     if (session->closing)
         return;
+    linger_forbid(session->player);
     session_close(session);
     append_push(session, render_push(session, message, parting), NULL);
 }

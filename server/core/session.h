@@ -66,8 +66,9 @@ struct Session {
     Allowance chat;
     Audience audience;
     bool closing, refused, answering, hears_lobby, mid_line;
-    bool plays_only; // it came in by a play key, and the account has a password
-    uint8_t chosen;  // preferences that wait for an account
+    bool plays_only; // it came in by a ticket, or by the play key of an account with a password
+    bool by_token;
+    uint8_t chosen; // preferences that wait for an account
 
     // The text codec's.
     bool has_spoken, prompted;

@@ -1,5 +1,6 @@
 // Commands about the connection itself.
 #include "server/core/command.h"
+#include "server/core/linger.h"
 #include "server/core/preferences.h"
 
 typedef struct {
@@ -33,6 +34,7 @@ static void run_quit(Session *session, const void *request)
 {
     (void)request;
     session_reply_saved(session, session->player, &bye, NULL);
+    linger_forbid(session->player);
     session_close(session);
 }
 
@@ -69,6 +71,12 @@ static void run_plain(Session *session, const void *request)
     preferences_choose(session, CHOSE_PLAIN);
     session_reply(session, &plain_set, request);
     session_redraw(session);
+}
+
+static void run_narrate(Session *session, const void *request)
+{
+    session->screen.layout = ((const Switch *)request)->on ? LAYOUT_PAGE : LAYOUT_USUAL;
+    session_reply(session, &pong, NULL);
 }
 
 static void run_charset(Session *session, const void *request)
@@ -109,6 +117,13 @@ const Command command_plain = {
     .text_only = true,
     .run = run_plain,
     .sends = MESSAGES(&plain_set),
+};
+
+const Command command_narrate = {
+    .request = REQUEST("narrate", Switch, FIELD(Switch, on, AS_BOOL)),
+    .json_only = true,
+    .run = run_narrate,
+    .sends = MESSAGES(&pong),
 };
 
 const Command command_charset = {

@@ -26,6 +26,7 @@ static const Message standing_part = {
          FIELD(StandingView, score, AS_INT, .optional = true, .initial = NO_SCORE),
          FIELD(StandingView, ranked_matches, AS_INT), FIELD(StandingView, daily_played, AS_INT),
          FIELD(StandingView, daily_streak, AS_INT), FIELD(StandingView, daily_best_streak, AS_INT),
+         FIELD(StandingView, daily_today, AS_BOOL, .optional = true),
          FIELD(StandingView, together_played, AS_INT), FIELD(StandingView, together_won, AS_INT),
          FIELD(StandingView, rating, AS_INT, .optional = true),
          FIELD(StandingView, rating_deviation, AS_INT, .optional = true))};
@@ -81,6 +82,7 @@ void stats_fill(StatsPage *page, const Arcade *arcade, const char *name, bool bo
             .daily_played = standing->daily.played,
             .daily_streak = daily_streak(arcade, &standing->daily),
             .daily_best_streak = standing->daily.best_streak,
+            .daily_today = standing->daily.day == arcade_today(arcade),
             .together_played = standing->together.played,
             .together_won = standing->together.won,
             .rating =

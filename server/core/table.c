@@ -204,7 +204,8 @@ void table_look(const Member *member, bool with_history)
 void table_sweep(Room *room)
 {
     LIST_EACH (&room->players, Member, link, member) {
-        if (member->player && !member_session(member) && !table_is_seated(member)) {
+        if (member->player && !member_session(member) && !member->player->linger &&
+            !table_is_seated(member)) {
             member_leave(member); // which sweeps the rest
             return;
         }

@@ -108,6 +108,9 @@ void texts_load(Texts *texts, const char *const *folders, Span messages, Report 
         TextRow *rows = text_table_range(&language->table, ALIAS_PREFIX, &count);
         for (size_t row = 0; row < count; row++)
             add_aliases(texts, &rows[row], report);
+        rows = text_table_range(&language->table, TEXTS_PAGE_PREFIX, &count);
+        for (size_t row = 0; row < count; row++)
+            rows[row].used = true;
     }
     // After a fault, the rows that the broken one would have used are not known.
     for (size_t i = 0; faults == report->fault_count && (language = language_at(texts, i)); i++) {

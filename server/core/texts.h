@@ -3,6 +3,9 @@
 
 #include "protocol/language.h"
 
+// Of the rows that only the web page reads.
+#define TEXTS_PAGE_PREFIX "ui."
+
 typedef struct {
     char *word;         // folded, without spaces
     const char *target; // the row's id after "alias.": `help`, `rogue` or `rogue.attack`

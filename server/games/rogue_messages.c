@@ -74,7 +74,7 @@ const Message rogue_view = {
             FIELD(RogueView, odds, AS_ARRAY(odds_part, RogueView, odds_count), .optional = true),
             FIELD(RogueView, party, AS_ARRAY(hero_part, RogueView, party_count), .optional = true),
             FIELD(RogueView, potion, AS_INT, .optional = true),
-            FIELD(RogueView, potion_heal, AS_INT, .screen_only = true))};
+            FIELD(RogueView, potion_heal, AS_INT, .optional = true))};
 
 #define WAVE_FIELDS                                                      \
     FIELD(WaveEvent, wave, AS_INT), FIELD(WaveEvent, monster, AS_CHARS), \

@@ -24,6 +24,12 @@ static void on_time_up(Deadline *deadline)
     connection_close(CONTAINER_OF(deadline, Connection, deadline));
 }
 
+void connection_await_handshake(Connection *connection)
+{
+    set_deadline(connection, limits_ms(connection->owner->arcade->limits.handshake_seconds),
+                 on_time_up);
+}
+
 void connection_init(Connection *connection, Connections *owner, const Transport *transport)
 {
     connection->owner = owner;
@@ -31,7 +37,7 @@ void connection_init(Connection *connection, Connections *owner, const Transport
     connections_note_time(owner);
     owner->count++;
     list_append(&owner->prompt, &connection->link);
-    set_deadline(connection, limits_ms(owner->arcade->limits.handshake_seconds), on_time_up);
+    connection_await_handshake(connection);
 }
 
 void connection_fini(Connection *connection)
@@ -117,7 +123,7 @@ static void flush(Connection *connection)
     Buffer *output = &session->output;
     size_t length = connection->blocked ? 0 : session_sendable(session);
     if (length) {
-        connection->transport->write(connection, output->data, length);
+        length = connection->transport->write(connection, output->data, length);
         if (connection->stage != STAGE_OPEN)
             return;
         session_sent(session, length);
@@ -251,11 +257,19 @@ static void on_silence(Deadline *deadline)
         welcome(connection, AUDIENCE_PERSON);
 }
 
-bool connection_is_unwelcome(const Connection *connection)
+static bool is_unwelcome(const Connection *connection)
 {
     const Connections *owner = connection->owner;
     const Peer *peer = &connection->session.peer;
     return !peer->is_operator && (owner->count > owner->most || guard_objects(owner->arcade, peer));
+}
+
+bool connection_is_beyond_telling(const Connection *connection)
+{
+    Connections *owner = connection->owner;
+    Rate rate = {.burst = 16, .pace_ms = limits_ms(owner->arcade->limits.handshake_seconds) / 16};
+    return is_unwelcome(connection) &&
+           !allowance_take(&owner->unwelcome, rate, owner->arcade->deadlines.now, &(Refusal){0});
 }
 
 // Without lingering, which would let the unwelcome hold descriptors.
@@ -273,7 +287,7 @@ static void turn_away(Connection *connection, Audience audience)
 
 void connection_begin(Connection *connection, Audience audience)
 {
-    if (connection_is_unwelcome(connection)) {
+    if (is_unwelcome(connection)) {
         turn_away(connection, audience);
     } else if (audience != AUDIENCE_UNKNOWN) {
         welcome(connection, audience);
@@ -318,6 +332,7 @@ void connections_stop(Connections *connections)
 
 void connections_fini(Connections *connections)
 {
+    buffer_fini(&connections->whole);
     while (connections->spare_count)
         buffer_fini(&connections->spare_outputs[--connections->spare_count]);
 }

@@ -11,9 +11,9 @@ typedef struct Connection Connection;
 
 // Any of these may close the connection.
 typedef struct {
-    // Takes all the bytes. If some must wait, it calls connection_blocked(), and later
-    // connection_drained().
-    void (*write)(Connection *connection, const char *bytes, size_t length);
+    // Returns how many bytes it took. If any must wait, taken or not, it calls
+    // connection_blocked(), and later connection_drained().
+    size_t (*write)(Connection *connection, const char *bytes, size_t length);
     void (*set_reading)(Connection *connection, bool reading);
     // Optional. Receives what has come, without waiting for the loop.
     void (*read_now)(Connection *connection);
@@ -30,10 +30,12 @@ typedef struct {
     Arcade *arcade;
     size_t most;
     size_t count;
+    Allowance unwelcome;     // handshakes
     List prompt, backlogged; // the second have more input than a turn takes, and queue for turns
     // Lent to sessions that are answering, so that idle ones hold none.
     Buffer spare_outputs[CONNECTIONS_SPARE_OUTPUTS];
     size_t spare_count;
+    Buffer whole; // scratch, for a transport's decoded input
     char input[32 << 10];
 } Connections;
 
@@ -54,9 +56,12 @@ struct Connection {
 
 // It is closed unless it begins within the time for a handshake.
 void connection_init(Connection *connection, Connections *owner, const Transport *transport);
+// Gives it that time afresh.
+void connection_await_handshake(Connection *connection);
 void connection_fini(Connection *connection);
-// Whether connection_begin() would only turn it away.
-bool connection_is_unwelcome(const Connection *connection);
+// Whether it would only be turned away, and too many of its kind are getting a handshake already
+// to be told so.
+bool connection_is_beyond_telling(const Connection *connection);
 // The transport is ready for lines. With AUDIENCE_UNKNOWN, the first bytes decide.
 void connection_begin(Connection *connection, Audience audience);
 void connection_set_reading(Connection *connection, bool reading);

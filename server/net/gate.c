@@ -5,6 +5,7 @@
 #include "common/log.h"
 #include "protocol/proxy.h"
 #include "server/core/guard.h"
+#include <fcntl.h>
 
 enum { COMPLAINT_PACE_MS = 10000 };
 
@@ -16,12 +17,36 @@ typedef struct {
     Buffer bytes;
 } Preamble;
 
+static bool is_proxy(const Ports *ports, const Address *address)
+{
+    for (int i = 0; i < ports->proxy_count; i++)
+        if (address_within(address, &ports->proxies[i].network, ports->proxies[i].bits))
+            return true;
+    return address_is_loopback(address);
+}
+
+static void hand_to_web(Gate *gate, Socket *socket, Port port, bool from_proxy)
+{
+    Connection *connection = &socket->connection;
+    int descriptor = connection_is_beyond_telling(connection)
+                         ? -1
+                         : fcntl(socket_descriptor(socket), F_DUPFD_CLOEXEC, 0);
+    if (descriptor >= 0) {
+        web_adopt(gate->web, descriptor, port, connection->session.peer, from_proxy);
+        connection->session.peer = (Peer){0};
+    }
+    connection_close(connection);
+}
+
 static void admit(Gate *gate, Socket *socket, Port port, const Address *address, bool encrypted)
 {
     Connection *connection = &socket->connection;
-    connection->session.peer =
-        guard_arrive(gate->connections->arcade, address, encrypted || port == PORT_TLS);
-    if (port == PORT_TLS)
+    encrypted |= port == PORT_TLS || (port == PORT_WEB && gate->certificate);
+    connection->session.peer = guard_arrive(gate->connections->arcade, address, encrypted);
+    connection->session.peer.is_operator = port == PORT_METRICS; // so no limit keeps it out
+    if (port == PORT_WEB || port == PORT_METRICS)
+        hand_to_web(gate, socket, port, is_proxy(gate->ports, address));
+    else if (port == PORT_TLS)
         secured_begin(socket, gate->certificate);
     else
         connection_begin(connection, port == PORT_JSON ? AUDIENCE_JSON : AUDIENCE_UNKNOWN);
@@ -61,14 +86,6 @@ static void receive_preamble(Socket *socket, const char *bytes, size_t length)
               header.has_client ? &header.client : &preamble->proxy, header.encrypted);
         destroy_preamble(&preamble->layer);
     }
-}
-
-static bool is_proxy(const Ports *ports, const Address *address)
-{
-    for (int i = 0; i < ports->proxy_count; i++)
-        if (address_within(address, &ports->proxies[i].network, ports->proxies[i].bits))
-            return true;
-    return address_is_loopback(address);
 }
 
 static bool read_address(const Socket *socket, Address *address)

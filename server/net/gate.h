@@ -4,11 +4,13 @@
 
 #include "server/net/ports.h"
 #include "server/net/secured.h"
+#include "server/net/web.h"
 
 typedef struct {
     Connections *connections;
     const Ports *ports;
     Certificate *certificate;
+    Web *web;
     uint64_t quiet_until; // about bad PROXY headers
 } Gate;
 

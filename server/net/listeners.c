@@ -7,7 +7,7 @@
 
 enum { BACKLOG = 4096 };
 
-const char *const port_names[] = {"text", "json", "tls", NULL};
+const char *const port_names[] = {"text", "json", "tls", "web", "metrics", NULL};
 
 static void on_client(uv_stream_t *stream, int status)
 {
@@ -49,7 +49,7 @@ static int bind_and_listen(Listener *listener, const char *host, int number)
 
 static bool open_port(Listener *listener, Gate *gate, Port port)
 {
-    const char *host = gate->ports->listen;
+    const char *host = port == PORT_METRICS ? "127.0.0.1" : gate->ports->listen;
     int number = gate->ports->numbers[port];
     if (number == PORT_OFF)
         return true;
@@ -102,6 +102,10 @@ void listeners_announce(const Listeners *listeners)
     const char *host = everywhere ? "localhost" : text->host;
     log_info("ready", "to play: nc %s %d (or telnet); bots connect to port %d", host, text->number,
              listeners->ports[PORT_JSON].gate ? listeners->ports[PORT_JSON].number : text->number);
+    const Listener *web = &listeners->ports[PORT_WEB];
+    if (web->gate)
+        log_info("ready", strchr(host, ':') ? "or open %s://[%s]:%d/" : "or open %s://%s:%d/",
+                 web->gate->certificate ? "https" : "http", host, web->number);
 }
 
 static void close_listener(Listener *listener)

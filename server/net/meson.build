@@ -1,3 +1,8 @@
+web_sources = 'web_absent.c'
+if websockets.found()
+  web_sources = ['web/context.c', 'web/http.c', 'web/websocket.c']
+endif
+
 net_lib = static_library(
   'net',
   'connection.c',
@@ -9,6 +14,7 @@ net_lib = static_library(
   'socket.c',
   'workers.c',
   openssl.found() ? 'tls_openssl.c' : 'tls_absent.c',
-  dependencies: [core, uv, openssl],
+  web_sources,
+  dependencies: [core, uv, openssl, websockets],
 )
 net = declare_dependency(link_with: net_lib, dependencies: [core, uv])

@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-// Only so many at once get a handshake just to be told that they are turned away.
-enum { MOST_UNWELCOME = 16, LARGEST_SCRATCH = 128 << 10 };
+enum { LARGEST_SCRATCH = 128 << 10 };
 
 typedef struct {
     Job job;
@@ -17,11 +16,10 @@ typedef struct Secured {
     Layer layer;
     Socket *socket; // NULL once it has gone
     Tls *tls;
-    bool handshaking, unwelcome;
+    bool handshaking;
 } Secured;
 
-static Buffer plain_scratch, wire_scratch;
-static int unwelcome_count;
+static Buffer wire_scratch;
 
 static Secured *secured_of(Connection *connection)
 {
@@ -34,7 +32,6 @@ static void destroy(Layer *layer)
     secured->socket = NULL;
     if (secured->handshaking)
         return;
-    unwelcome_count -= secured->unwelcome;
     tls_destroy(secured->tls);
     free(secured);
 }
@@ -100,18 +97,20 @@ static void receive(Socket *socket, const char *bytes, size_t length)
         connection_set_reading(connection, false);
         arcade_submit(step->arcade, LANE_HANDSHAKE, &step->job);
     } else if (connection->stage < STAGE_LINGERING) {
-        plain_scratch.length = 0;
-        TlsState state = tls_receive(secured->tls, bytes, length, &plain_scratch, &wire_scratch);
+        Buffer *plain = &connection->owner->whole;
+        plain->length = 0;
+        TlsState state = tls_receive(secured->tls, bytes, length, plain, &wire_scratch);
         send_wire(connection, &wire_scratch);
-        deliver(connection, state, &plain_scratch);
+        deliver(connection, state, plain);
     }
 }
 
-static void write_bytes(Connection *connection, const char *bytes, size_t length)
+static size_t write_bytes(Connection *connection, const char *bytes, size_t length)
 {
     if (!tls_send(secured_of(connection)->tls, bytes, length, &wire_scratch))
         connection_close(connection);
     send_wire(connection, &wire_scratch);
+    return length;
 }
 
 static bool finish(Connection *connection)
@@ -129,14 +128,12 @@ void secured_begin(Socket *socket, Certificate *certificate)
     transport.finish = finish;
 
     Connection *connection = &socket->connection;
-    bool unwelcome = connection_is_unwelcome(connection);
-    Tls *tls = unwelcome && unwelcome_count == MOST_UNWELCOME ? NULL : tls_create(certificate);
+    Tls *tls = connection_is_beyond_telling(connection) ? NULL : tls_create(certificate);
     if (!tls) {
         connection_close(connection);
         return;
     }
-    unwelcome_count += unwelcome;
-    Secured secured = {{receive, destroy}, socket, tls, .unwelcome = unwelcome};
+    Secured secured = {{receive, destroy}, socket, tls};
     socket->layer = memory_copy(&secured, sizeof secured);
     connection->transport = &transport;
     connection_set_reading(connection, true);

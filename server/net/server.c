@@ -68,6 +68,7 @@ static void on_before_sleep(uv_prepare_t *handle)
         server->timer_due = due;
         uv_timer_start(&server->timer, on_timer, due > now ? due - now : 0, 0);
     }
+    meter_time(&arcade->meter.loop_delay, uv_hrtime() / 1000000 - now);
     if (arcade->stopping && arcade_is_idle(arcade) && !server->connections.count)
         uv_stop(&server->loop);
 }
@@ -121,6 +122,10 @@ static bool serve(Server *server)
     } else {
         fprintf(stderr, "oraksil: cannot read the store: %s\n", store_error(arcade->store));
     }
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        uv_close((uv_handle_t *)&server->signals[i], NULL);
+    uv_close((uv_handle_t *)&server->timer, NULL);
+    uv_close((uv_handle_t *)&server->before_sleep, NULL);
     workers_fini(&server->workers);
     arcade_fini(arcade);
     if (arcade->saver.gave_up)
@@ -147,11 +152,12 @@ static void steady_the_heap(void)
     mallopt(M_TOP_PAD, 2 << 20);
 }
 
-static void close_handle(uv_handle_t *handle, void *unused)
+static bool open_web(Server *server)
 {
-    (void)unused;
-    if (!uv_is_closing(handle))
-        uv_close(handle, NULL);
+    Gate *gate = &server->gate;
+    const int32_t *numbers = gate->ports->numbers;
+    return (numbers[PORT_WEB] == PORT_OFF && numbers[PORT_METRICS] == PORT_OFF) ||
+           (gate->web = web_create(&server->connections, gate->ports, &gate->certificate));
 }
 
 int server_run(const Ports *ports, Arcade *arcade)
@@ -168,10 +174,13 @@ int server_run(const Ports *ports, Arcade *arcade)
     server->connections.most = connections_that_fit((size_t)arcade->limits.connections);
     uv_loop_init(&server->loop);
     bool served = take_certificate(server) && listeners_open(&server->listeners, &server->gate) &&
-                  serve(server);
+                  open_web(server) && serve(server);
     listeners_close(&server->listeners);
-    uv_walk(&server->loop, close_handle, NULL);
+    if (server->gate.web)
+        web_close(server->gate.web);
     uv_run(&server->loop, UV_RUN_DEFAULT);
+    if (server->gate.web)
+        web_destroy(server->gate.web);
     uv_loop_close(&server->loop);
     connections_fini(&server->connections);
     tls_unload(server->gate.certificate);

@@ -106,26 +106,28 @@ static void on_written(uv_write_t *request, int status)
         connection_drained(&socket_at(stream)->connection);
 }
 
-static void write_bytes(Connection *connection, const char *bytes, size_t length)
+static bool write_later(Connection *connection, const char *bytes, size_t length)
 {
-    uv_stream_t *stream = stream_of(connection);
-    int written = uv_try_write(stream, &(uv_buf_t){.base = (char *)bytes, .len = length}, 1);
-    if (written < 0 && written != UV_EAGAIN) {
-        connection_close(connection);
-        return;
-    }
-    size_t left = length - (size_t)MAX(written, 0);
-    if (!left)
-        return;
-    Write *write = memory_resize(NULL, sizeof *write + left);
-    memcpy(write->bytes, bytes + length - left, left);
-    if (uv_write(&write->request, stream, &(uv_buf_t){.base = write->bytes, .len = left}, 1,
-                 on_written) == 0) {
+    Write *write = memory_resize(NULL, sizeof *write + length);
+    memcpy(write->bytes, bytes, length);
+    uv_buf_t chunk = {.base = write->bytes, .len = length};
+    bool queued = uv_write(&write->request, stream_of(connection), &chunk, 1, on_written) == 0;
+    if (queued)
         connection_blocked(connection);
-        return;
-    }
-    free(write);
-    connection_close(connection);
+    else
+        free(write);
+    return queued;
+}
+
+static size_t write_bytes(Connection *connection, const char *bytes, size_t length)
+{
+    int result =
+        uv_try_write(stream_of(connection), &(uv_buf_t){.base = (char *)bytes, .len = length}, 1);
+    size_t written = (size_t)MAX(result, 0);
+    if ((result < 0 && result != UV_EAGAIN) ||
+        (written < length && !write_later(connection, bytes + written, length - written)))
+        connection_close(connection);
+    return length;
 }
 
 static bool finish(Connection *connection)

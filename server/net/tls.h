@@ -17,6 +17,9 @@ Certificate *tls_load(const char *chain, const char *key, Report *report);
 // Connections that use it go on.
 void tls_unload(Certificate *certificate);
 
+// Makes another library's SSL_CTX use whichever certificate `*current` is at each handshake.
+void tls_lend(Certificate *const *current, void *context);
+
 // NULL if memory is short.
 Tls *tls_create(Certificate *certificate);
 void tls_destroy(Tls *tls);

@@ -16,6 +16,11 @@ void tls_unload(Certificate *certificate)
     (void)certificate;
 }
 
+void tls_lend(Certificate *const *current, void *context)
+{
+    (void)current, (void)context;
+}
+
 Tls *tls_create(Certificate *certificate)
 {
     (void)certificate;

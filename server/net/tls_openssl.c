@@ -72,6 +72,14 @@ static void report_error(Report *report, const char *path, const char *what, boo
         report_fault(report, path, 0, "not %s in PEM form (%s)", what, reason ? reason : "?");
 }
 
+static void configure(SSL_CTX *context)
+{
+    SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+    SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION | SSL_OP_CIPHER_SERVER_PREFERENCE);
+    SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS);
+    SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+}
+
 Certificate *tls_load(const char *chain, const char *key, Report *report)
 {
     static CRYPTO_ONCE once = CRYPTO_ONCE_STATIC_INIT;
@@ -84,10 +92,7 @@ Certificate *tls_load(const char *chain, const char *key, Report *report)
         report_fault(report, chain, 0, "OpenSSL cannot start");
         return NULL;
     }
-    SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
-    SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION | SSL_OP_CIPHER_SERVER_PREFERENCE);
-    SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS);
-    SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+    configure(context);
     SSL_CTX_set_default_passwd_cb(context, refuse_passphrase);
     SSL_CTX_set_default_passwd_cb_userdata(context, &encrypted);
     // The key goes first, so that one of another certificate shows in the last check.
@@ -107,6 +112,21 @@ Certificate *tls_load(const char *chain, const char *key, Report *report)
 void tls_unload(Certificate *certificate)
 {
     SSL_CTX_free((SSL_CTX *)certificate);
+}
+
+static int use_current(SSL *ssl, void *current)
+{
+    SSL_CTX *own = (SSL_CTX *)*(Certificate **)current;
+    STACK_OF(X509) *chain = NULL;
+    SSL_CTX_get0_chain_certs(own, &chain);
+    return SSL_use_cert_and_key(ssl, SSL_CTX_get0_certificate(own), SSL_CTX_get0_privatekey(own),
+                                chain, 1);
+}
+
+void tls_lend(Certificate *const *current, void *context)
+{
+    configure(context);
+    SSL_CTX_set_cert_cb(context, use_current, (void *)current);
 }
 
 Tls *tls_create(Certificate *certificate)

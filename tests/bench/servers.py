@@ -46,7 +46,9 @@ def free_port() -> int:
 
 
 @contextmanager
-def started(command: list[object], wrapper: tuple[str, ...] = ()) -> Iterator["subprocess.Popen[str]"]:
+def started(
+    command: list[object], wrapper: tuple[str, ...] = ()
+) -> Iterator["subprocess.Popen[str]"]:
     """On the server's core, unless a wrapper decides."""
     words = [*wrapper, *map(str, command)] if wrapper else pinned(SERVER_CORE, command)
     with subprocess.Popen(

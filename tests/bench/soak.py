@@ -21,7 +21,11 @@ def play(player: crowd.Client, server: Server, seconds: float) -> tuple[float, f
     view = {"status": "over", "legal": [""]}
     while time.monotonic() < end:
         playing = view["status"] == "playing"
-        reply = player.ask("move", move=view["legal"][0]) if playing else player.ask("new", game="rogue")
+        reply = (
+            player.ask("move", move=view["legal"][0])
+            if playing
+            else player.ask("new", game="rogue")
+        )
         view = reply["view"]
         times.append(player.last_ms)
         sizes.append(server.resident_bytes() / 2**20)
@@ -48,7 +52,10 @@ def main(minutes: float = 15) -> int:
             periods.append(play(player, server, minutes * 60 / PERIODS))
             p99, size = periods[-1]
             held = len(os.listdir(f"/proc/{server.pid}/fd"))
-            print(f"period {period + 1}: p99 {p99:.1f} ms, {size:.0f} MB, {held} descriptors", flush=True)
+            print(
+                f"period {period + 1}: p99 {p99:.1f} ms, {size:.0f} MB, {held} descriptors",
+                flush=True,
+            )
         trouble.join()
         time.sleep(10)  # for the queue of hashes to drain
         with closing(crowd.Client(server)) as later:

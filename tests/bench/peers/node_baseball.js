@@ -1,27 +1,32 @@
 // Baseline: solo number baseball on plain Node, with the messages of protocol/README.md.
 // It keeps nothing on disk and has no accounts, rooms or limits.
 //   node node_baseball.js PORT     (binds 127.0.0.1; no dependencies)
-'use strict';
-const net = require('node:net');
+"use strict";
+const net = require("node:net");
 
 let matches = 0;
 
 function newMatch() {
   const digits = [1, 2, 3, 4, 5, 6, 7, 8, 9];
-  let secret = '';
+  let secret = "";
   for (let i = 0; i < 3; i++) {
     const j = i + Math.floor(Math.random() * (9 - i));
     secret += digits[j];
     digits[j] = digits[i];
   }
-  return { id: String(++matches), secret, tries: 0, status: 'playing' };
+  return { id: String(++matches), secret, tries: 0, status: "playing" };
 }
 
 function accept(id, match, events) {
-  const playing = match.status === 'playing';
+  const playing = match.status === "playing";
   const view = {
-    match: match.id, game: 'baseball', turn: match.tries, status: match.status,
-    your_turn: playing, tries: match.tries, secret: playing ? undefined : match.secret,
+    match: match.id,
+    game: "baseball",
+    turn: match.tries,
+    status: match.status,
+    your_turn: playing,
+    tries: match.tries,
+    secret: playing ? undefined : match.secret,
   };
   return { id, ok: true, events, view };
 }
@@ -30,12 +35,12 @@ const refuse = (id, code) => ({ id, ok: false, error: { code, message: code } })
 
 function finish(match, status, reason) {
   match.status = status;
-  return { ev: 'over', outcome: status, reason };
+  return { ev: "over", outcome: status, reason };
 }
 
 function guess(id, match, move) {
   if (!/^[1-9]{3}$/.test(move) || move[0] === move[1] || move[1] === move[2] || move[0] === move[2])
-    return refuse(id, 'bad_request');
+    return refuse(id, "bad_request");
   let strikes = 0;
   let balls = 0;
   for (let i = 0; i < 3; i++) {
@@ -44,8 +49,8 @@ function guess(id, match, move) {
     else if (at >= 0) balls++;
   }
   match.tries++;
-  const events = [{ ev: 'judged', seat: 0, guess: move, strikes, balls }];
-  if (strikes === 3) events.push(finish(match, 'won', 'solved'));
+  const events = [{ ev: "judged", seat: 0, guess: move, strikes, balls }];
+  if (strikes === 3) events.push(finish(match, "won", "solved"));
   return accept(id, match, events);
 }
 
@@ -54,29 +59,32 @@ function answer(session, line) {
   try {
     request = JSON.parse(line);
   } catch {
-    return refuse(null, 'bad_json');
+    return refuse(null, "bad_json");
   }
   const { id, op, move } = request ?? {};
-  if (op === 'new') return accept(id, (session.match = newMatch()), [{ ev: 'started', game: 'baseball' }]);
-  if (op !== 'move' && op !== 'resign') return refuse(id, 'unknown_op');
+  if (op === "new")
+    return accept(id, (session.match = newMatch()), [{ ev: "started", game: "baseball" }]);
+  if (op !== "move" && op !== "resign") return refuse(id, "unknown_op");
   const { match } = session;
-  if (match?.status !== 'playing') return refuse(id, match ? 'game_over' : 'no_match');
-  return op === 'move' ? guess(id, match, move) : accept(id, match, [finish(match, 'lost', 'resigned')]);
+  if (match?.status !== "playing") return refuse(id, match ? "game_over" : "no_match");
+  return op === "move"
+    ? guess(id, match, move)
+    : accept(id, match, [finish(match, "lost", "resigned")]);
 }
 
 function serve(socket) {
   const session = { match: null };
-  let partial = '';
-  socket.setEncoding('utf8');
-  socket.on('error', () => socket.destroy());
-  socket.on('data', (chunk) => {
-    const lines = (partial + chunk).split('\n');
+  let partial = "";
+  socket.setEncoding("utf8");
+  socket.on("error", () => socket.destroy());
+  socket.on("data", (chunk) => {
+    const lines = (partial + chunk).split("\n");
     partial = lines.pop();
-    let out = '';
-    for (const line of lines) out += JSON.stringify(answer(session, line)) + '\n';
+    let out = "";
+    for (const line of lines) out += JSON.stringify(answer(session, line)) + "\n";
     if (out) socket.write(out);
   });
   socket.write('{"ev":"hello","protocol":1}\n');
 }
 
-net.createServer({ noDelay: true }, serve).listen(Number(process.argv[2]), '127.0.0.1', 4096);
+net.createServer({ noDelay: true }, serve).listen(Number(process.argv[2]), "127.0.0.1", 4096);

@@ -1,0 +1,137 @@
+// The screen of a match: its seats, its board, and what can be done beside moving.
+import { boards } from "./boards.js";
+import { button, h } from "./dom.js";
+import { daily, optionsOf } from "./home.js";
+import { roomPanel } from "./room.js";
+import { changed, go, notify, state } from "./state.js";
+import { act, addToLog, leave } from "./table.js";
+import { ask } from "./wire.js";
+import { splitNarration, t } from "./words.js";
+
+/** @import {Seat, View} from "./types.js" */
+
+// The match and turn at which Resign was pressed once.
+let doubted = "";
+
+/** @param {Element} clock */
+function tick(clock) {
+  const seconds = Math.max(
+    Math.ceil((Number(clock.getAttribute("data-due")) - Date.now()) / 1000),
+    0,
+  );
+  clock.textContent = t("ui.seconds", { seconds });
+  return clock;
+}
+setInterval(() => document.querySelectorAll(".clock").forEach(tick), 500);
+
+/**
+ * @param {View} view
+ * @param {Seat} seat
+ */
+function seatCard(view, seat) {
+  const measure = ["tries", "misses", "wave"].find((name) => name in seat);
+  const doing = seat.awaited ? "seating.thinking" : "seating.waiting";
+  return h(
+    "li",
+    { class: seat.awaited ? "awaited" : seat.status },
+    h("b", {}, seat.name, seat.seat === view.seat && ` ${t("seating.own")}`),
+    h("span", {}, t(`ui.score.${measure}`, seat)),
+    h(
+      "span",
+      {},
+      t(seat.away ? "seating.away" : seat.status === "playing" ? doing : `outcome.${seat.status}`),
+    ),
+    seat.clock_ms
+      ? tick(h("span", { class: "clock", "data-due": state.viewAt + seat.clock_ms }))
+      : null,
+  );
+}
+
+/** @param {View} view */
+async function hint(view) {
+  const reply = await ask("hint", { match: view.match });
+  if (!reply) return;
+  const { lines } = splitNarration(reply.narration);
+  addToLog(lines);
+  notify(lines.join(" · "));
+}
+
+/** @param {View} view */
+function duringMatch(view) {
+  const moment = `${view.match} ${view.turn}`;
+  const resign = () =>
+    doubted === moment ? act("resign", { match: view.match }) : ((doubted = moment), changed());
+  return [
+    !view.mode && button("hint", t("ui.hint"), () => hint(view)),
+    button("resign", t(doubted === moment ? "ui.resign_sure" : "ui.resign"), resign),
+  ];
+}
+
+/** @param {View} view */
+function afterMatch({ game, match, mode, room }) {
+  const primary = { class: "primary" };
+  if (mode === "daily") return [button("again", t("ui.results"), () => daily(game), primary)];
+  const again = () => (room ? act("rematch") : act("new", { game, options: optionsOf(game) }));
+  return [
+    button("again", t(room ? "ui.rematch" : "ui.again"), again, primary),
+    button("replay", t("ui.replay"), () => go(`replay/${match}`)),
+  ];
+}
+
+/** @param {View} view */
+export function matchScreen(view) {
+  const playing = view.status === "playing";
+  const waiting = playing && !view.your_turn && t(state.watching ? "ui.watching" : "ui.waiting");
+  const hasBoard = !(view.mode === "race" && view.seat === undefined);
+  return [
+    h(
+      "section",
+      { class: `cabinet ${view.game}-cabinet`, id: "match", "data-status": view.status },
+      h(
+        "h1",
+        { class: "marquee" },
+        t(`game.${view.game}`),
+        view.mode && h("span", { class: "tag" }, t(`mode.${view.mode}`)),
+      ),
+      view.seats &&
+        h(
+          "ul",
+          { class: "seats" },
+          view.seats.map((seat) => seatCard(view, seat)),
+        ),
+      h("p", { class: `headline ${view.status}` }, state.headline || waiting),
+      hasBoard && boards[view.game]?.draw(view, state.events),
+      h(
+        "div",
+        { class: "row actions" },
+        !state.watching && (playing ? duringMatch : afterMatch)(view),
+        (state.watching || (view.room && !playing)) && button("leave-match", t("ui.leave"), leave),
+      ),
+    ),
+    !playing && view.room && state.room && !state.watching && roomPanel(state.room),
+  ];
+}
+
+/**
+ * Under a Korean input method a key has no Latin letter, so its place on the keyboard decides.
+ * @param {KeyboardEvent} event
+ */
+export function pressOnBoard(event) {
+  const { view } = state;
+  const target = /** @type {Element} */ (event.target);
+  const taken =
+    event.key === "Enter" ? "input, select, summary, a, button:not(.keypad *)" : "input, select";
+  if (
+    !view ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    event.repeat ||
+    target.closest(taken)
+  )
+    return;
+  if (event.key === "Enter" && target.matches(":focus-visible:is(.keypad *)")) return;
+  const place = /^(?:Key|Digit|Numpad)(.)$/.exec(event.code)?.[1];
+  const key = /^[a-z0-9]$/i.test(event.key) ? event.key.toUpperCase() : (place ?? event.key);
+  if (boards[view.game]?.press(key, view)) event.preventDefault();
+}
