@@ -9,10 +9,10 @@ tools = {
   'company': ['bench/company.c', 'bench/measure.c'],
   'fanout': 'bench/peers/fanout.c',
   'echo': 'bench/peers/echo.c',
-  'load': ['bench/load.c', 'bench/measure.c', 'bench/workloads.c'],
+  'load': ['bench/link.c', 'bench/load.c', 'bench/measure.c', 'bench/workloads.c'],
 }
 foreach name, sources : tools
-  executable(name, sources, c_args: test_args, dependencies: [core, uv], build_by_default: false)
+  executable(name, sources, c_args: test_args, dependencies: [core, uv, openssl], build_by_default: false)
 endforeach
 
 check = dependency('check', version: '>=0.15', required: false)
@@ -22,6 +22,7 @@ endif
 
 support = static_library(
   'support',
+  'support/browser.c',
   'support/client.c',
   'support/fixture.c',
   'support/json.c',
@@ -29,6 +30,7 @@ support = static_library(
   'support/process.c',
   'support/stage.c',
   'support/test.c',
+  'support/web.c',
   c_args: test_args,
   dependencies: [core, check, sqlite],
   build_by_default: false,
@@ -55,6 +57,7 @@ suites = {
     'unit/screens.c',
     'unit/store.c',
     'unit/templates.c',
+    'unit/tickets.c',
     simulation,
   ],
   'integration': [
@@ -71,9 +74,11 @@ suites = {
     'integration/text.c',
     'integration/tls.c',
     'integration/together.c',
+    'integration/web.c',
   ],
   'heavy': [
     'heavy/install.c',
+    'heavy/page.c',
     'heavy/remote.c',
   ],
 }

@@ -120,13 +120,15 @@ export const baseball = {
     const judged = events.filter((event) => event.ev === "judged");
     const boards =
       view.mode === "duel" && view.seats
-        ? view.seats.map((seat) =>
-            scoreboard(
-              view,
-              judged.filter((event) => event.seat === seat.seat),
-              seat.name,
-            ),
-          )
+        ? [...view.seats]
+            .sort((a, b) => Number(b.seat === view.seat) - Number(a.seat === view.seat))
+            .map((seat) =>
+              scoreboard(
+                view,
+                judged.filter((event) => event.seat === seat.seat),
+                seat.name,
+              ),
+            )
         : scoreboard(view, judged, undefined);
     return h(
       "div",

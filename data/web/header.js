@@ -72,7 +72,11 @@ export function drawHeader(place) {
       ),
       button("theme", "◐", switchTheme, { "aria-label": t("ui.theme"), title: t("ui.theme") }),
       state.registered
-        ? button("logout", `${state.name} · ${t("ui.logout")}`, logOut)
+        ? button(
+            "logout",
+            [h("span", { class: "who" }, `${state.name} · `), t("ui.logout")],
+            logOut,
+          )
         : button("account", t("ui.login"), openAccount),
     ),
   );

@@ -109,7 +109,7 @@ function roomLine({ room, game, mode, playing, players, seats }) {
 
 /** @param {Message} player */
 function playerLine({ name, doing, game, room }) {
-  const activity = `${t(`doing.${doing}`)} ${game ? t(`game.${game}`) : ""}`;
+  const activity = [t(`doing.${doing}`), ...(game ? [t(`game.${game}`)] : [])].join(" · ");
   const other = name !== state.name;
   return h(
     "li",

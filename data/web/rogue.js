@@ -38,7 +38,7 @@ function fighter(name, unit, figure) {
 
 /** @param {RogueView} view */
 function heroes(view) {
-  if (!view.party) return [fighter(t("rogue.you_word"), view.player, heroSprite())];
+  if (!view.party) return [fighter(t("ui.you"), view.player, heroSprite())];
   return view.party.map((hero) => fighter(view.seats?.[hero.seat].name ?? "", hero, heroSprite()));
 }
 
@@ -71,7 +71,7 @@ export const rogue = {
       h("p", { class: "wave" }, t("ui.wave", view), " ", tag && h("span", { class: "tag" }, tag)),
       h(
         "div",
-        { class: "arena" },
+        { class: view.party ? "arena party" : "arena" },
         heroes(view),
         monster
           ? fighter(t(`monster.${monster.name}`), monster, monsterSprite(monster.name))

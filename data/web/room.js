@@ -13,7 +13,7 @@ function botChoices(title) {
   return h(
     "div",
     { class: "row", role: "group", "aria-label": title },
-    h("span", { class: "quiet" }, title),
+    h("span", { class: "quiet lead" }, title),
     STRENGTHS.map((strength) =>
       button(`bot-${strength}`, t(`ui.choice.${strength}`), () => act("bot", { strength })),
     ),

@@ -112,7 +112,7 @@ static void run_say(Session *session, const void *request)
         session->hears_lobby = true;
         LIST_EACH (&arcade->sessions, Session, link, other)
             if (other->hears_lobby && other->player && !room_of(other) &&
-                !session_live_match(other))
+                (!session_live_match(other) || other->screen.layout == LAYOUT_PAGE))
                 offer(&broadcast, session, other);
     }
     broadcast_fini(&broadcast);

@@ -12,7 +12,18 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 import crowd
-from servers import BUILD, PEERS, Figures, Server, oraksil, peer, redis, run_client, scratch
+from servers import (
+    BUILD,
+    PEERS,
+    Figures,
+    Server,
+    certificate,
+    oraksil,
+    peer,
+    redis,
+    run_client,
+    scratch,
+)
 
 CONNECTIONS = 64
 
@@ -30,13 +41,15 @@ class Case:
     argument: str = ""
     registered: bool = False
     connections: int = CONNECTIONS
+    transport: str = ""
 
     def run(self, depth: int, seconds: int, label: str) -> Figures:
         server = self.server
         port = server.port if self.workload == "text" else server.json_port
+        port = server.others.get({"websocket": "web"}.get(self.transport, self.transport), port)
         extra = [self.argument or server.script] + ([label] if self.registered else [])
         arguments = [self.workload, port, server.pid, self.connections, depth, seconds, *extra]
-        return run_client("load", *arguments)
+        return run_client("load", *arguments, transport=self.transport)
 
 
 def compare(title: str, cases: dict[str, Case], depth: int, effort: Effort) -> dict[str, Figures]:
@@ -88,6 +101,21 @@ def guests(effort: Effort) -> None:
             verdict("CPU against Redis", cpu["baseball"] / cpu["Redis baseball"], share)
             if depth == 1:
                 verdict("CPU against the echo", cpu["baseball"] / cpu["libuv echo"], 1.25)
+
+
+def transports(effort: Effort) -> None:
+    with ExitStack() as stack:
+        ours = stack.enter_context(oraksil())
+        secured = stack.enter_context(oraksil(*stack.enter_context(certificate())))
+        theirs = stack.enter_context(peer("node", PEERS / "node_baseball.js", "ws"))
+        cases = {
+            "Node baseball behind ws": Case(theirs, "baseball", transport="websocket"),
+            "baseball over WebSocket": Case(ours, "baseball", transport="websocket"),
+            "baseball over TLS": Case(secured, "baseball", transport="tls"),
+        }
+        for depth in (1, 32):
+            node, own, _ = compare(f"Transports, {in_flight(depth)}", cases, depth, effort).values()
+            verdict("CPU over WebSocket against Node", own["cpu_us"] / node["cpu_us"], 0.5)
 
 
 def registered(effort: Effort) -> None:
@@ -192,7 +220,7 @@ def balance(effort: Effort) -> None:
 
 SECTIONS: dict[str, Callable[[Effort], None]] = {
     section.__name__: section
-    for section in (guests, registered, million, company, coach, idle, balance)
+    for section in (guests, transports, registered, million, company, coach, idle, balance)
 }
 
 

@@ -2,16 +2,16 @@
 //
 // Each connection to the loopback port sends DEPTH requests, waits for all their replies, and
 // repeats. With ACCOUNT_PREFIX it first registers. Prints one JSON line; a wrong reply ends it.
+// LOAD_TRANSPORT may be `tls` or `websocket`.
 #include "tests/bench/load.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
-#include <unistd.h>
 
 #include "tests/bench/measure.h"
 
-enum { WARM_UP_SHARE = 4, READ_SIZE = 64 << 10 };
+enum { WARM_UP_SHARE = 4 };
 
 static const Workload *workload;
 static Latencies latencies;
@@ -25,17 +25,14 @@ static void send_round(Client *client)
     }
     client->answered = 0;
     client->sent_at = measure_now();
-    measure_send(client->socket, client->out.data, client->out.length);
+    link_send(&client->link, &client->out);
 }
 
 // Reads once, and returns how many whole replies came. Greetings are only counted.
 static int receive(Client *client, bool greeting)
 {
     Buffer *in = &client->in;
-    ssize_t length = read(client->socket, buffer_reserve(in, READ_SIZE), READ_SIZE);
-    if (length <= 0)
-        measure_fail("the server closed a connection");
-    in->length += (size_t)length;
+    link_receive(&client->link, in);
     uint64_t waited = measure_now() - client->sent_at;
     char *at = buffer_string(in);
     int count = 0;
@@ -55,14 +52,15 @@ static int receive(Client *client, bool greeting)
 
 static void open_client(Client *client, int port, const char *account_prefix)
 {
-    client->socket = measure_connect(port);
-    buffer_append_string(&client->out, workload->opening);
+    link_open(&client->link, port);
+    bool must_speak = client->link.tls && !*workload->opening; // that port waits to be told of JSON
+    buffer_append_string(&client->out, must_speak ? "{\"op\":\"ping\"}\n" : workload->opening);
     if (account_prefix)
         buffer_printf(&client->out,
                       "{\"op\":\"register\",\"name\":\"%s%d\",\"password\":\"benchmark\"}\n",
                       account_prefix, client->number);
-    measure_send(client->socket, client->out.data, client->out.length);
-    for (int waiting = workload->greetings + (account_prefix != NULL); waiting > 0;)
+    link_send(&client->link, &client->out);
+    for (int waiting = workload->greetings + must_speak + (account_prefix != NULL); waiting > 0;)
         waiting -= receive(client, true);
 }
 
@@ -101,7 +99,7 @@ int main(int argc, char **argv)
     for (int i = 0; i < count; i++) {
         clients[i] = (Client){.number = i, .depth = depth, .next_id = i * 1000};
         open_client(&clients[i], port, argc > 8 ? argv[8] : NULL);
-        epoll_ctl(poller, EPOLL_CTL_ADD, clients[i].socket,
+        epoll_ctl(poller, EPOLL_CTL_ADD, clients[i].link.socket,
                   &(struct epoll_event){EPOLLIN, {.ptr = &clients[i]}});
     }
     for (int i = 0; i < count; i++)

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #include "common/buffer.h"
+#include "tests/bench/link.h"
 
 enum { MOST_DEPTH = 64, SECRETS = 504 };
 
@@ -17,7 +18,8 @@ typedef struct {
 } Slot;
 
 typedef struct {
-    int socket, number;
+    Wire link;
+    int number;
     Buffer in, out;
     int depth, answered;
     uint64_t sent_at;

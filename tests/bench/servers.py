@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 PEERS = Path(__file__).resolve().parent / "peers"
@@ -25,6 +25,7 @@ class Server:
     port: int
     json_port: int
     script: str = ""
+    others: dict[str, int] = field(default_factory=dict)  # ports, by the ready line's names
 
     def resident_bytes(self) -> int:
         pages = Path(f"/proc/{self.pid}/statm").read_text().split()[1]
@@ -92,10 +93,23 @@ def oraksil(*options: object, wrapper: tuple[str, ...] = ()) -> Iterator[Server]
         assert process.stdout
         entries = dict(entry.split("=") for entry in process.stdout.readline().split()[1:])
         ports = {name: int(address.rsplit(":")[-1]) for name, address in entries.items()}
-        yield Server(process.pid, ports["text"], ports["json"])
+        yield Server(process.pid, ports["text"], ports["json"], others=ports)
 
 
-def run_client(program: str, *arguments: object) -> Figures:
+@contextmanager
+def certificate() -> Iterator[tuple[str, ...]]:
+    """The options that give the server one."""
+    with scratch() as folder:
+        chain, key = f"{folder}/chain.pem", f"{folder}/key.pem"
+        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bench"
+        command = ["openssl", *request.split(), "-out", chain, "-keyout", key]
+        subprocess.run(command, check=True, capture_output=True)
+        yield "--tls-cert", chain, "--tls-key", key
+
+
+def run_client(program: str, *arguments: object, transport: str = "") -> Figures:
     command = pinned(CLIENT_CORE, [BUILD / "tests" / program, *arguments])
-    figures: Figures = json.loads(subprocess.check_output(command))
+    figures: Figures = json.loads(
+        subprocess.check_output(command, env={"LOAD_TRANSPORT": transport, **os.environ})
+    )
     return figures

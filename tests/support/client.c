@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "server/games/baseball.h"
+#include "tests/support/frames.h"
 
 enum { PATIENCE_SECONDS = 20, READ_SIZE = 64 << 10 };
 
@@ -24,6 +25,7 @@ static void client_fini(void *argument)
 {
     Client *client = argument;
     client_close(client);
+    buffer_fini(&client->frames);
     buffer_fini(&client->unread);
     buffer_fini(&client->pushes);
 }
@@ -88,16 +90,24 @@ void client_send_bytes(Client *client, const void *bytes, size_t length)
 
 void client_send(Client *client, const char *text)
 {
-    client_send_bytes(client, text, strlen(text));
+    Buffer frames = {0};
+    for (size_t size; client->websocket && *text; text += size + 1)
+        frames_add(&frames, FRAMES_WHOLE_TEXT, text, size = strcspn(text, "\n"));
+    buffer_append_string(&frames, text);
+    client_send_bytes(client, frames.data, frames.length);
+    buffer_fini(&frames);
 }
 
 static ssize_t read_more(Client *client)
 {
     Buffer *unread = &client->unread;
-    ssize_t length =
-        TEMP_FAILURE_RETRY(recv(client->socket, buffer_reserve(unread, READ_SIZE), READ_SIZE, 0));
-    unread->length += (size_t)MAX(length, 0);
-    for (char *nul; (nul = memchr(unread->data, '\0', unread->length));)
+    Buffer *in = client->websocket ? &client->frames : unread;
+    size_t most = client->bytewise ? 1 : READ_SIZE;
+    ssize_t length = TEMP_FAILURE_RETRY(recv(client->socket, buffer_reserve(in, most), most, 0));
+    in->length += (size_t)MAX(length, 0);
+    if (client->websocket)
+        frames_take(in, unread);
+    for (char *nul; (nul = memchr(buffer_string(unread), '\0', unread->length));)
         buffer_splice(unread, (size_t)(nul - unread->data), 1, "␀", strlen("␀"));
     return length;
 }
@@ -125,6 +135,13 @@ const char *client_until(Client *client, const char *mark)
         test_fail(__FILE__, __LINE__, FORMAT("\"%s\" never came after:", mark),
                   buffer_string(&client->unread));
     return text;
+}
+
+const char *client_exactly(Client *client, size_t length)
+{
+    while (client->unread.length < length)
+        REQUIRE(read_more(client) > 0);
+    return take(client, length);
 }
 
 const char *client_rest(Client *client)

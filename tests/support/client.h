@@ -6,7 +6,8 @@
 
 typedef struct {
     int socket;
-    Buffer unread;
+    bool websocket, bytewise;
+    Buffer frames, unread;
     const char *request; // the last, until it is answered
     Buffer pushes;       // const cJSON *, that came while a reply was awaited
 } Client;
@@ -27,6 +28,7 @@ void client_send(Client *client, const char *text);
 const char *client_until(Client *client, const char *mark);
 // The same, but NULL if the connection ends first.
 const char *client_try_until(Client *client, const char *mark);
+const char *client_exactly(Client *client, size_t length);
 // All until the server closes. A NUL is returned as ␀.
 const char *client_rest(Client *client);
 // What `printf … | nc -N` would print.

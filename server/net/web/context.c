@@ -56,9 +56,9 @@ static const struct lws_protocols protocols[] = {
 
 static struct lws_vhost *create_host(Web *web, const char *name, bool secured)
 {
-    const uint64_t https =
-        LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT | LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX |
-        LWS_SERVER_OPTION_IGNORE_MISSING_CERT | LWS_SERVER_OPTION_REDIRECT_HTTP_TO_HTTPS;
+    const uint64_t https = LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT |
+                           LWS_SERVER_OPTION_CREATE_VHOST_SSL_CTX |
+                           LWS_SERVER_OPTION_IGNORE_MISSING_CERT;
     return lws_create_vhost(web->context, &(struct lws_context_creation_info){
                                               .port = CONTEXT_PORT_NO_LISTEN_SERVER,
                                               .vhost_name = name,

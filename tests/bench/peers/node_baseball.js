@@ -1,6 +1,6 @@
 // Baseline: solo number baseball on plain Node, with the messages of protocol/README.md.
 // It keeps nothing on disk and has no accounts, rooms or limits.
-//   node node_baseball.js PORT     (binds 127.0.0.1; no dependencies)
+//   node node_baseball.js [ws] PORT     (binds 127.0.0.1; with ws, it needs that package)
 "use strict";
 const net = require("node:net");
 
@@ -87,4 +87,17 @@ function serve(socket) {
   socket.write('{"ev":"hello","protocol":1}\n');
 }
 
-net.createServer({ noDelay: true }, serve).listen(Number(process.argv[2]), "127.0.0.1", 4096);
+function serveWebSocket(socket) {
+  const session = { match: null };
+  socket.on("error", () => socket.terminate());
+  socket.on("message", (line) => socket.send(JSON.stringify(answer(session, line.toString()))));
+  socket.send('{"ev":"hello","protocol":1}');
+}
+
+const port = Number(process.argv.at(-1));
+if (process.argv[2] === "ws") {
+  const { WebSocketServer } = require("ws");
+  new WebSocketServer({ host: "127.0.0.1", port }).on("connection", serveWebSocket);
+} else {
+  net.createServer({ noDelay: true }, serve).listen(port, "127.0.0.1", 4096);
+}

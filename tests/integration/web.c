@@ -1,0 +1,156 @@
+// HTTP, WebSocket and the operator's port, without a browser.
+#include "tests/support/web.h"
+
+#include <signal.h>
+
+#include "tests/support/frames.h"
+
+static Client *connect_web(const Server *server)
+{
+    return client_connect(server, server_port(server, "web"));
+}
+
+LOCAL_TEST(the_page_comes_with_a_strict_policy_and_nothing_else_is_served)
+{
+    test_write("data/web/style.css", "body { color: red }");
+    Server *server = server_start(ARGS("--data", test_path("data")));
+    Client *client = connect_web(server);
+    Response page = web_request(client, "GET", "/?from=friend", NULL);
+    ASSERT_HAS(page.head, "content-security-policy: default-src 'none'; script-src 'self';");
+    ASSERT_HAS(page.body, "<main");
+    ASSERT_HAS(web_request(client, "HEAD", "/main.js", NULL).head, "text/javascript");
+    ck_assert_str_eq(web_request(client, "GET", "/style.css", NULL).body, "body { color: red }");
+    ASSERT_HAS(web_request(client, "GET", "/words/ko.json", NULL).body,
+               "\"game.rogue\":\"로그라이크\"");
+    static const char *const absent[] = {"/metrics", "/../text/en.csv", "/%2e%2e/badges.csv"};
+    for (size_t i = 0; i < COUNT_OF(absent); i++)
+        ASSERT_HAS(web_get(server, "web", absent[i]).head, " 404 ");
+    ASSERT_HAS(web_request(client, "POST", "/", "x").head, " 405 ");
+}
+
+LOCAL_TEST(only_the_pages_own_origin_or_a_listed_one_gets_a_websocket)
+{
+    static const char *const origins[][2] = {
+        {"https://arcade.test", " 101 "},           {"https://friend.test", " 101 "},
+        {"https://friend.test.evil.test", " 403 "}, {"https://friend.te", " 403 "},
+        {"http://arcade.test:81", " 403 "},         {"null", " 403 "}};
+    Server *server = server_start(ARGS("--web-origins", "https://other.test,https://friend.test/"));
+    for (size_t i = 0; i < COUNT_OF(origins); i++)
+        ASSERT_HAS(web_upgrade(connect_web(server), FORMAT("Origin: %s\r\n", origins[i][0])),
+                   origins[i][1]);
+    ASSERT_HAS(web_upgrade(client_connect(server, server_port(server, "metrics")), ""), " 403 ");
+}
+
+LOCAL_TEST(a_message_is_a_line_however_it_is_cut)
+{
+    Client *bot = web_bot(server_start(NULL));
+    bot_finish(bot, OK(bot, "{'op':'new','game':'baseball'}"));
+    Buffer frames = {0};
+    frames_add(&frames, FRAMES_TEXT_START, "{\"op\":", 6);
+    frames_add(&frames, FRAMES_END, "\"ping\"}", 7);
+    client_send_bytes(bot, test_keep(frames.data), frames.length);
+    bot_accepted(bot_reply(bot));
+    ASSERT_REFUSED(ASK(bot, "%9000s", "x"), "line_too_long");
+    OK(bot, "{'op':'quit'}");
+    ck_assert_str_eq(client_rest(bot), "");
+}
+
+LOCAL_TEST(a_pipeline_through_waits_and_a_full_socket_stays_in_order)
+{
+    enum { COUNT = 3000 };
+    Client *bot = web_bot(server_start(NULL));
+    bot_send(bot, "{'op':'register','name':'ann','password':'" PASSWORD "'}");
+    Buffer requests = {0};
+    for (int i = 0; i < COUNT; i++)
+        buffer_printf(&requests, "{\"id\":%d,\"op\":\"%s\"}\n", i, i % 100 ? "stats" : "top");
+    client_send(bot, test_keep(buffer_string(&requests)));
+    client_until(bot, "\n");
+    for (int i = 0; i < COUNT; i++)
+        REQUIRE(strstr(client_until(bot, "\n"), FORMAT("{\"id\":%d,\"ok\":true", i)));
+}
+
+static long metric(const Server *server, const char *name)
+{
+    const char *found =
+        strstr(web_get(server, "metrics", "/metrics").body, FORMAT("\noraksil_%s ", name));
+    return found ? strtol(strchr(found, ' '), NULL, 10) : -1;
+}
+
+LOCAL_TEST(the_limits_hold_for_a_browser_too)
+{
+    Server *server = server_start(ARGS("--handshake-seconds", "1", "--stall-seconds", "1"));
+    Client *slow = connect_web(server), *deaf = web_bot(server);
+    client_send(slow, "GET / HT");
+    for (int i = 0; i < 4000; i++)
+        bot_send(deaf, "{'op':'stats'}");
+    ck_assert_str_eq(client_rest(slow), "");
+    AWAIT(metric(server, "connections") == 0);
+
+    server_stop(server, SIGTERM);
+    server = server_start(ARGS("--max-connections", "3"));
+    Client *last = web_bot(server), *late;
+    while (web_upgrade(late = connect_web(server), ""), !strstr(client_until(late, "\n"), "full"))
+        last = late;
+    server_stop(server, SIGTERM);
+    ASSERT_HAS(client_rest(last), "shutdown");
+}
+
+LOCAL_TEST(behind_a_proxy_the_cleartext_rule_sees_the_real_client)
+{
+    static const char *const cases[][3] = {
+        {"127.0.0.1", "", "true"},
+        {"203.0.113.7", "", "false"},
+        {"203.0.113.7", "X-Forwarded-For: 127.0.0.1\r\nX-Forwarded-Proto: https\r\n", "false"},
+        {"127.0.0.1", "X-Forwarded-For: 127.0.0.1, 203.0.113.7\r\n", "false"},
+        {"127.0.0.1", "X-Forwarded-For: 203.0.113.7\r\nX-Forwarded-Proto: https\r\n", "true"}};
+    Server *server = server_start(ARGS("--proxy-protocol", "web"));
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Client *client = connect_web(server);
+        client_send(client, FORMAT("PROXY TCP4 %s 127.0.0.1 1 2\r\n", cases[i][0]));
+        web_upgrade(client, cases[i][1]);
+        ASSERT_JSON(bot_push(client, "hello"), "passwords", "%s", cases[i][2]);
+    }
+}
+
+LOCAL_TEST(with_a_certificate_it_is_https_and_follows_a_reload)
+{
+    Identity live = identity_make("old"), next = identity_make("new");
+    Server *server = server_start(ARGS(WITH_TLS(live)));
+    int port = server_port(server, "web");
+    Client *in_the_clear = connect_web(server);
+    client_send(in_the_clear, FRAMES_UPGRADE "\r\n");
+    ck_assert_ptr_null(client_try_until(in_the_clear, " 101 "));
+    ASSERT_HAS(
+        web_request(client_connect_tls(server->host, port, live.chain), "GET", "/", NULL).body,
+        "<main");
+    test_write("old.crt", test_read(next.chain, NULL));
+    test_write("old.key", test_read(next.key, NULL));
+    oraksil_admin(ARGS("reload"));
+    Client *bot = client_connect_tls(server->host, port, next.chain);
+    web_upgrade(bot, "");
+    OK(bot, "{'op':'ping'}");
+}
+
+LOCAL_TEST(the_metrics_count_what_happens_and_stay_on_loopback)
+{
+    Server *server = server_start(ARGS("--listen", "127.0.0.2"));
+    ASSERT_HAS(server->ready, " metrics=127.0.0.1:");
+    Client *bot =
+        bot_register(&(Server){.host = "127.0.0.2", .json_port = server->json_port}, "ann");
+    OK(bot, "{'op':'new','game':'rogue'}");
+    ASK(bot, "{'op':'move','move':'dance'}");
+    ck_assert_int_eq(metric(server, "connections"), 1);
+    ck_assert_int_eq(metric(server, "matches"), 1);
+    ck_assert_int_eq(metric(server, "requests_total"), 3);
+    ck_assert_int_eq(metric(server, "refusals_total{code=\"illegal_move\"}"), 1);
+    ck_assert_int_gt(metric(server, "flush_delay_seconds_count"), 0);
+    ck_assert_int_gt(metric(server, "loop_delay_seconds_count"), 0);
+    ck_assert_str_eq(web_get(server, "metrics", "/healthz").body, "ok\n");
+
+    server_query("ALTER TABLE counters RENAME TO elsewhere");
+    bot_send(bot, "{'op':'resign'}");
+    AWAIT(strstr(web_get(server, "metrics", "/healthz").head, " 503 "));
+    ck_assert_int_gt(metric(server, "flush_failures_total"), 0);
+    server_query("ALTER TABLE elsewhere RENAME TO counters");
+    AWAIT(strstr(web_get(server, "metrics", "/healthz").head, " 200 "));
+}
