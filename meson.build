@@ -37,8 +37,13 @@ cc.has_header('uthash.h', required: true)
 
 openssl = dependency('openssl', version: '>=3.0', method: 'pkg-config', required: false)
 websockets = dependency('libwebsockets', version: '>=4.1', method: 'pkg-config', required: false)
+postgres = dependency('libpq', version: '>=14', method: 'pkg-config', required: false)
 summary(
-  {'TLS (OpenSSL)': openssl.found(), 'Web page and metrics (libwebsockets)': websockets.found()},
+  {
+    'TLS (OpenSSL)': openssl.found(),
+    'Web page and metrics (libwebsockets)': websockets.found(),
+    'Several nodes (libpq)': postgres.found(),
+  },
   section: 'Optional parts',
   bool_yn: true,
 )

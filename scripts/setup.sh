@@ -54,7 +54,8 @@ need_build_tools() {
         pkg-config=command:pkg-config libuv1-dev=library:libuv libcjson-dev=library:libcjson \
         libsqlite3-dev=library:sqlite3 libsodium-dev=library:libsodium \
         libutf8proc-dev=library:libutf8proc libcsv-dev=header:csv.h uthash-dev=header:uthash.h \
-        libssl-dev=library:openssl libwebsockets-dev=library:libwebsockets "$@"
+        libssl-dev=library:openssl libwebsockets-dev=library:libwebsockets \
+        libpq-dev=library:libpq "$@"
 }
 
 quietly() {

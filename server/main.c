@@ -104,9 +104,22 @@ static int backup(const Options *options)
     if (copied)
         printf("copied %s to %s\n", path, target);
     else if (path)
-        fprintf(stderr, "oraksil: cannot copy %s to %s: %s\n", path, target, buffer_string(&error));
+        fprintf(stderr, "oraksil: cannot copy %s to %s: %s\n", store_describe(path),
+                store_describe(target), buffer_string(&error));
     buffer_fini(&error);
     free(path);
+    return copied ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int migrate(const Options *options)
+{
+    Buffer error = {0};
+    bool copied = store_copy(options->words[1], options->words[2], &error);
+    if (copied)
+        puts("copied the store; start every server on the new one");
+    else
+        fprintf(stderr, "oraksil: cannot migrate: %s\n", buffer_string(&error));
+    buffer_fini(&error);
     return copied ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -116,7 +129,8 @@ static Store *require_store(const Options *options)
     Buffer error = {0};
     Store *store = path ? store_open(path, &error) : NULL;
     if (path && !store)
-        fprintf(stderr, "oraksil: cannot use the store %s: %s\n", path, buffer_string(&error));
+        fprintf(stderr, "oraksil: cannot use the store %s: %s\n", store_describe(path),
+                buffer_string(&error));
     buffer_fini(&error);
     free(path);
     return store;
@@ -165,6 +179,8 @@ static void print_version(void)
         puts("built without TLS (OpenSSL)");
     if (!web_is_built)
         puts("built without the web page and metrics (libwebsockets)");
+    if (!store_has_postgres)
+        puts("built without PostgreSQL, and so for one node (libpq)");
 }
 
 static const struct {
@@ -173,8 +189,8 @@ static const struct {
     int (*run)(const Options *options);
 } subcommands[] = {
     {"admin", "COMMAND", 0, INT_MAX, admin}, {"check-data", "[DIR]", 0, 1, check_data},
-    {"backup", "FILE", 1, 1, backup},        {"schema", "", 0, 0, print_schema},
-    {"verify", "FILE", 1, 1, verify},
+    {"backup", "FILE", 1, 1, backup},        {"migrate", "FROM TO", 2, 2, migrate},
+    {"schema", "", 0, 0, print_schema},      {"verify", "FILE", 1, 1, verify},
 };
 
 static int run_subcommand(const Options *options)
@@ -189,7 +205,8 @@ static int run_subcommand(const Options *options)
                 subcommands[i].usage);
         return EXIT_USAGE;
     }
-    fprintf(stderr, "oraksil: unknown command \"%s\"; try --help\n", options->words[0]);
+    fprintf(stderr, "oraksil: unknown command \"%s\"; try --help\n",
+            store_describe(options->words[0]));
     return EXIT_USAGE;
 }
 

@@ -9,6 +9,7 @@
 #include "protocol/bind.h"
 #include "server/net/web.h"
 #include <stdarg.h>
+#include <unistd.h>
 
 enum { LAST_PORT = 65535, UNSET = -1, FIRST_CODE = 256, DAY = 24 * 60 * 60 };
 
@@ -43,7 +44,8 @@ static const Option table[] = {
     {OPTION("proxy-from", proxy_from, AS_STRING), "NETWORKS", "proxies on other machines"},
     {OPTION("web-origins", ports.web_origins, AS_STRING), "URLS",
      "other sites that may open a WebSocket"},
-    {OPTION("store", store, AS_STRING), "PATH", "SQLite file ($XDG_STATE_HOME/oraksil/oraksil.db)"},
+    {OPTION("store", store, AS_STRING), "PATH",
+     "SQLite file, or postgres://… (a file in ~/.local/state)"},
     {OPTION("admin-socket", ports.admin_socket, AS_STRING), "PATH",
      "for oraksil admin (the store's path + .sock)"},
     {OPTION("data", data, AS_STRING), "DIR", "files that override the shipped data"},
@@ -85,6 +87,7 @@ void options_print_help(void)
          "       oraksil admin COMMAND      tell a running server something; alone, it lists them\n"
          "       oraksil check-data [DIR]   load the data files and say what was read\n"
          "       oraksil backup FILE        copy the store, even while a server uses it\n"
+         "       oraksil migrate FROM TO    copy a store into an empty one, of either kind\n"
          "       oraksil schema             print the JSON Schema of the protocol\n"
          "       oraksil verify FILE        play exported matches again, and check them\n");
     Options usual = usual_options();
@@ -113,7 +116,7 @@ static bool set(Options *options, const Option *option, const char *value, const
     }
     if (*value && bind_word(field, options, value, &(Refusal){0}))
         return true;
-    fprintf(stderr, "oraksil: %s%s is \"%s\", but must be ", prefix, name, value);
+    fprintf(stderr, "oraksil: %s%s is \"%s\", but must be ", prefix, name, store_describe(value));
     if (field->type == FIELD_INT)
         fprintf(stderr, "a whole number from %" PRId64 " to %" PRId64 "\n", field->min, field->max);
     else if (field->type == FIELD_ENUM)
@@ -149,6 +152,7 @@ static bool read_arguments(Options *options, int argc, char **argv, bool *given)
             continue;
         }
         if (code < FIRST_CODE) {
+            argv[optind - 1][strcspn(argv[optind - 1], "=")] = '\0'; // a value may hold a password
             fprintf(stderr,
                     code == ':' ? "oraksil: %s needs a value\n"
                                 : "oraksil: unknown option %s; try --help\n",
@@ -242,22 +246,28 @@ bool options_parse(Options *options, int argc, char **argv)
            add_each(&options->ports, options->proxy_from, add_proxy);
 }
 
-char *options_store_path(const Options *options)
+static char *state_path(const char *name)
 {
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (options->store)
-        return memory_string(options->store);
     if (state && *state == '/')
-        return memory_format("%s/oraksil/oraksil.db", state);
-    return home && *home ? memory_format("%s/.local/state/oraksil/oraksil.db", home) : NULL;
+        return memory_format("%s/oraksil/%s", state, name);
+    return home && *home ? memory_format("%s/.local/state/oraksil/%s", home, name) : NULL;
+}
+
+char *options_store_path(const Options *options)
+{
+    return options->store ? memory_string(options->store) : state_path("oraksil.db");
 }
 
 char *options_admin_socket(const Options *options)
 {
     if (options->ports.admin_socket)
         return memory_string(options->ports.admin_socket);
-    char *store = options_store_path(options),
-         *path = store ? memory_format("%s.sock", store) : NULL;
-    free(store);
-    return path;
+    if (!options->store || store_is_file(options->store))
+        return options->store ? memory_format("%s.sock", options->store)
+                              : state_path("oraksil.db.sock");
+    int port = options->ports.numbers[PORT_TEXT];
+    char name[32];
+    snprintf(name, sizeof name, port ? "port-%d.sock" : "process-%d.sock", port ? port : getpid());
+    return state_path(name);
 }

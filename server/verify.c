@@ -9,7 +9,6 @@
 #include "protocol/json_read.h"
 #include "protocol/json_write.h"
 #include "server/core/record.h"
-#include "server/core/shared_match.h"
 
 enum { MOST_BYTES = 64 << 20 };
 
@@ -46,24 +45,10 @@ static char *compare_events(const Match *recorded, const Match *replayed)
 static char *play_again(const Match *recorded, const Record *record, const GameData *data)
 {
     const Game *game = games[recorded->game];
-    const char *names[GAME_MOST_SEATS];
-    match_players(recorded, names);
-    Match *match = match_create(&(MatchPlan){.players = {names, (size_t)recorded->seats},
-                                             .id = recorded->id,
-                                             .game = recorded->game,
-                                             .mode = recorded->mode,
-                                             .data = data,
-                                             .options = match_options(recorded),
-                                             .key = recorded->key});
-    char *fault = NULL;
-    MOVE_EACH (recorded, move) {
-        if (fault)
-            break;
-        if (match->status != STATUS_PLAYING ||
-            !(match->seats ? shared_match_repeat(match, move)
-                           : match_move(match, move, &(Refusal){0})))
-            fault = memory_format("move %d is not legal", match->turn + 1);
-    }
+    Match *match = record_play_again(recorded, data);
+    char *fault = match->moves.length < recorded->moves.length
+                      ? memory_format("move %d is not legal", match->turn + 1)
+                      : NULL;
     if (match->status == STATUS_PLAYING && !match->seats)
         match_resign(match);
     if (!fault)

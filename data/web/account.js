@@ -11,16 +11,19 @@ const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
 
 /** @param {Message | null} welcome The reply that let us in; without one, we are a new guest. */
 async function become(welcome) {
+  // At once: a place on another node comes as pushes, right behind the reply.
+  state.view = null;
+  takeRoom(welcome?.room ?? null, Boolean(welcome?.watching));
   const [issued] = await Promise.all([
     request("ticket"),
     request("lang", { lang: document.documentElement.lang }),
   ]);
   if (!issued?.ok) return;
   stored("sessionStorage", "ticket", issued.ticket);
-  Object.assign(state, { name: issued.name, registered: Boolean(welcome?.name), view: null });
-  takeRoom(welcome?.room ?? null, Boolean(welcome?.watching));
+  Object.assign(state, { name: issued.name, registered: Boolean(welcome?.name) });
+  changed();
   const match = welcome?.current ?? stored("sessionStorage", "match");
-  if (welcome?.room) await look();
+  if (state.room) await look();
   else if (welcome && match) await look(match);
 }
 

@@ -2,11 +2,13 @@
 
 #include "common/unicode.h"
 #include "server/core/broadcast.h"
+#include "server/core/letters.h"
 #include "server/core/lookup.h"
 #include "server/core/play_key.h"
 #include "server/core/presence.h"
 #include "server/core/reload.h"
 #include "server/core/room.h"
+#include "server/core/seek.h"
 
 enum { MOST_LISTED = 1000, LONGEST_ANNOUNCEMENT = 500 };
 
@@ -16,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const char *version, *store;
-    int64_t uptime_seconds, connections, registered, matches, rooms, unsaved, hashes;
+    int64_t uptime_seconds, connections, registered, matches, rooms, unsaved, hashes, nodes;
 } StatusPage;
 
 typedef struct {
@@ -29,11 +31,16 @@ typedef struct {
     PlayKey key;
 } Reset;
 
+typedef struct {
+    Seek seek;
+    char reason[ADMIN_LONGEST_REASON * 4 + 1];
+} Kicking;
+
 #define COUNT(member) FIELD(StatusPage, member, AS_INT)
-static const Message status_page = {
-    MESSAGE("status", "admin.status", StatusPage, FIELD(StatusPage, version, AS_STRING),
-            FIELD(StatusPage, store, AS_STRING), COUNT(uptime_seconds), COUNT(connections),
-            COUNT(registered), COUNT(matches), COUNT(rooms), COUNT(unsaved), COUNT(hashes))};
+static const Message status_page = {MESSAGE(
+    "status", "admin.status", StatusPage, FIELD(StatusPage, version, AS_STRING),
+    FIELD(StatusPage, store, AS_STRING), COUNT(uptime_seconds), COUNT(connections),
+    COUNT(registered), COUNT(matches), COUNT(rooms), COUNT(unsaved), COUNT(hashes), COUNT(nodes))};
 static const Message caller_part = {
     PART(Presence, PRESENCE_FIELDS, FIELD(Presence, address, AS_STRING, .optional = true))};
 static const Message roll = {MESSAGE("who", "admin.who", Roll,
@@ -61,6 +68,7 @@ static void run_status(Session *session, const void *request)
                       .matches = (int64_t)arcade->open_matches,
                       .rooms = HASH_COUNT(arcade->rooms),
                       .unsaved = (int64_t)arcade->saver.dirty.count,
+                      .nodes = (int64_t)cluster_others(arcade).count + 1,
                       .hashes = (int64_t)arcade->jobs[LANE_HASH],
                   });
 }
@@ -74,28 +82,56 @@ static void run_who(Session *session, const void *request)
     buffer_fini(&listed);
 }
 
-static void run_announce(Session *session, const void *request)
+static void on_announcement(const Delivery *delivery, const void *letter)
 {
-    Broadcast broadcast = {.value = {&push_announced, request}};
-    LIST_EACH (&session->arcade->sessions, Session, link, listener)
+    Broadcast broadcast = {.value = {&push_announced, letter}};
+    LIST_EACH (&delivery->arcade->sessions, Session, link, listener)
         broadcast_send(&broadcast, listener);
     broadcast_fini(&broadcast);
+}
+
+static void on_disconnect(const Delivery *delivery, const void *letter)
+{
+    const Order *order = letter;
+    Player *player = player_find_online(delivery->arcade, order->name);
+    if (!player)
+        return;
+    session_log(player->session, "kicked", order->name, "disconnected by the operator");
+    session_dismiss_with(player->session, &push_disconnected, &(Parting){.reason = order->text});
+}
+
+#define NAME_FIELD FIELD(Order, name, AS_STRING)
+#define TEXT_FIELD FIELD(Order, text, AS_STRING)
+const LetterKind letter_announce = {LETTER("announce", Order, TEXT_FIELD), on_announcement};
+const LetterKind letter_disconnect = {LETTER("disconnect", Order, NAME_FIELD, TEXT_FIELD),
+                                      on_disconnect};
+
+static void run_announce(Session *session, const void *request)
+{
+    cluster_send_to_all(session->arcade, &letter_announce, request);
     session_log(session, "announced", NULL, "the operator made an announcement");
     session_reply(session, &admin_done, NULL);
+}
+
+static void on_sought(Task *task)
+{
+    Kicking *kicking = (Kicking *)task;
+    const Found *found = &kicking->seek.found;
+    if (!found->number) {
+        session_refuse_as(task->session, &refusal_no_player, kicking->seek.asked);
+        return;
+    }
+    cluster_send(task->arcade, found->node, &letter_disconnect,
+                 &(Order){found->name.text, kicking->reason});
+    session_reply(task->session, &admin_done, NULL);
 }
 
 static void run_kick(Session *session, const void *object)
 {
     const Order *request = object;
-    Player *player = player_find_online(session->arcade, request->name);
-    if (!player) {
-        session_refuse_as(session, &refusal_no_player, request->name);
-        return;
-    }
-    session_log(player->session, "kicked", player_shown_name(player).text,
-                "kicked by the operator");
-    session_dismiss_with(player->session, &push_disconnected, &(Parting){.reason = request->text});
-    session_reply(session, &admin_done, NULL);
+    Kicking *kicking = seek_create(session, sizeof *kicking);
+    SET_STRING(kicking->reason, request->text ? request->text : "");
+    seek_run(&kicking->seek, request->name, on_sought);
 }
 
 static void reset_secrets(Task *task)
@@ -110,9 +146,7 @@ static void reset_secrets(Task *task)
 static void on_reset(Task *task)
 {
     const Account *account = &((Reset *)task)->lookup.account;
-    Player *player = player_find(task->arcade, account->id);
-    if (player && player->session)
-        session_dismiss(player->session, &push_disconnected);
+    cluster_send_to_all(task->arcade, &letter_disconnect, &(Order){account->name});
     session_log(task->session, "reset", account->name, "the operator reset the account's secrets");
     session_reply(task->session, &reset_done, task);
 }
@@ -122,8 +156,6 @@ static void run_reset(Session *session, const void *request)
     lookup_run(task_create(session, sizeof(Reset), NULL), ((const Order *)request)->name,
                reset_secrets, on_reset);
 }
-
-#define NAME_FIELD FIELD(Order, name, AS_STRING)
 
 static const Command status = {
     .request = EMPTY_REQUEST("status"), .run = run_status, .sends = MESSAGES(&status_page)};

@@ -2,6 +2,7 @@
 #include "common/address.h"
 #include "common/log.h"
 #include "server/core/admin.h"
+#include "server/core/letters.h"
 #include "server/core/name.h"
 #include "server/core/player.h"
 #include "server/core/sanctions.h"
@@ -55,6 +56,7 @@ static void on_ruled(Task *task)
     const Sanction *sanction = &ruling->sanction;
     if (task->status == STORE_OK) {
         sanctions_install(task->arcade, &ruling->all);
+        cluster_send_to_all(task->arcade, &letter_sanctions, NULL);
         log_info(ruling->lifting ? "lifted" : "imposed", "the operator %s a %s on %s",
                  ruling->lifting ? "lifted" : "put", sanction->kind, sanction->subject);
     }
@@ -69,6 +71,26 @@ static void ruling_fini(Task *task)
 {
     buffer_fini(&((Ruling *)task)->all);
 }
+
+static void read_all(Task *task)
+{
+    task->status = sanctions_read(task->store, ((Ruling *)task)->now, &((Ruling *)task)->all);
+}
+
+static void on_read(Task *task)
+{
+    sanctions_install(task->arcade, &((Ruling *)task)->all);
+}
+
+static void on_changed(const Delivery *delivery, const void *letter)
+{
+    (void)letter;
+    Ruling *ruling = task_create_unattended(delivery->arcade, NULL, sizeof *ruling, ruling_fini);
+    ruling->now = arcade_time(delivery->arcade);
+    task_run(&ruling->task, LANE_STORE, read_all, on_read);
+}
+
+const LetterKind letter_sanctions = {{EMPTY_MESSAGE("sanctions", NULL)}, on_changed};
 
 // An address is banned as limits count it, so a wider or narrower network would mislead.
 static bool name_address(const char *who, Sanction *sanction)

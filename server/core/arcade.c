@@ -1,18 +1,25 @@
 #include "server/core/arcade.h"
 
 #include "protocol/json_read.h"
+#include "server/core/away.h"
+#include "server/core/cluster.h"
 #include "server/core/linger.h"
 #include "server/core/match.h"
 #include "server/core/player.h"
 #include "server/core/room.h"
 #include "server/core/sanctions.h"
+#include "server/core/stand_in.h"
 
-bool arcade_init(Arcade *arcade)
+bool arcade_init(Arcade *arcade, Buffer *error)
 {
     arcade->last_match = match_id_before_first(store_epoch(arcade->store));
     arcade->opened_at = arcade_time(arcade);
     arcade->ledger.salt = random_fresh_key(&arcade->keys);
-    return sanctions_read(arcade->store, arcade->opened_at, &arcade->sanctions) == STORE_OK;
+    if (!cluster_open(arcade, error)) // first, so that no news of a ban is missed
+        return false;
+    if (sanctions_read(arcade->store, arcade->opened_at, &arcade->sanctions) != STORE_OK)
+        buffer_append_string(error, store_error(arcade->store));
+    return !error->length;
 }
 
 void arcade_stop(Arcade *arcade)
@@ -26,8 +33,12 @@ void arcade_stop(Arcade *arcade)
             member_leave(member);
     LIST_EACH (&arcade->sessions, Session, link, session)
         session_dismiss(session, &push_shutdown);
-    LIST_EACH (&arcade->backstage, Session, link, session)
-        session_dismiss(session, &push_shutdown);
+    LIST_EACH (&arcade->backstage, Session, link, session) {
+        if (session->peer.stands_in) // its player stays connected elsewhere
+            session_wake(session);
+        else
+            session_dismiss(session, &push_shutdown);
+    }
     lingers_end(arcade);
     saver_hurry(arcade);
 }
@@ -37,14 +48,18 @@ bool arcade_is_idle(const Arcade *arcade)
     for (int lane = 0; lane < LANES; lane++)
         if (arcade->jobs[lane])
             return false;
-    return !arcade->sessions.count && !arcade->backstage.count && saver_is_idle(&arcade->saver);
+    return !arcade->sessions.count && !arcade->backstage.count && !arcade->inquiries.count &&
+           saver_is_idle(&arcade->saver);
 }
 
 void arcade_fini(Arcade *arcade)
 {
     saver_fini(arcade);
-    while (arcade->registrations)
-        player_destroy(arcade->registrations->player);
+    for (size_t i = 0; i < ARCADE_NAME_BUCKETS; i++)
+        while (arcade->by_name[i])
+            player_destroy(arcade->by_name[i]);
+    aways_forget_node(arcade, POST_EVERYBODY);
+    cluster_fini(arcade);
     if (arcade->reloaded)
         content_destroy(arcade->reloaded);
     buffer_fini(&arcade->meter.refusals);
@@ -62,7 +77,7 @@ void arcade_serve_woken(Arcade *arcade, void (*serve)(Session *session))
     for (size_t turns = arcade->woken.count; turns > 0 && arcade->woken.first; turns--) {
         Session *session = LIST_ITEM(arcade->woken.first, Session, woken);
         list_remove(&arcade->woken, &session->woken);
-        serve(session);
+        (session->peer.stands_in ? stand_in_serve : serve)(session);
     }
 }
 

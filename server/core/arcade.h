@@ -39,7 +39,8 @@ typedef struct Arcade {
     struct Registration *registrations; // of the players in memory, by id
     Saver saver;
     KeySource keys;
-    struct Room *rooms; // by code
+    struct Room *rooms;   // by code
+    List public_rooms[2]; // waiting, and playing
     List queues[GAME_MOST];
     Sample house_samples[GAME_MOST][STRENGTHS]; // for the arena, measured on first need
     Allowance lobby_chat;
@@ -47,11 +48,19 @@ typedef struct Arcade {
     size_t jobs[LANES];  // waiting or running
     size_t open_matches; // solo ones, in memory
     bool stopping;
+
+    struct Cluster *cluster; // NULL on a store that cannot be shared
+    Deadline next_round;
+    List inquiries;
+    struct Away *aways;   // by id
+    struct Visit *visits; // by node and id
+    int64_t last_correspondence;
+
     Buffer typed, rendered, pushed; // scratch
 } Arcade;
 
-// False if the store cannot be read; arcade_fini() is due either way.
-bool arcade_init(Arcade *arcade);
+// On false `error` says why, and the arcade must be stopped as usual.
+bool arcade_init(Arcade *arcade, Buffer *error);
 // Tells every session and closes it. Keep hosting until arcade_is_idle().
 void arcade_stop(Arcade *arcade);
 bool arcade_is_idle(const Arcade *arcade);

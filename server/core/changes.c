@@ -46,6 +46,7 @@ Changes changes_take(Player *player)
     registration->pending = (Changes){0};
     changes.player = player;
     changes.id = registration->id;
+    changes.tenure = registration->tenure;
     ranking_diff(&player->counters, &registration->saved, &changes.scores);
     counters_diff(&player->counters, &registration->saved, &changes.counters);
     LIST_EACH (&player->matches, Match, link, match) {
@@ -85,9 +86,12 @@ static void write_matches(const Changes *changes, Store *store)
     buffer_fini(&part);
 }
 
-void changes_write(const Changes *changes, Store *store)
+void changes_write(Changes *changes, Store *store)
 {
-    if (!store_batch_player(store, changes->id, (int64_t)BUFFER_COUNT(&changes->finished, Match *)))
+    StoreStatus status = store_batch_player(store, changes->id, changes->tenure,
+                                            (int64_t)BUFFER_COUNT(&changes->finished, Match *));
+    changes->lost = status == STORE_TAKEN;
+    if (status != STORE_OK)
         return;
     if (changes->has_preferences)
         store_batch_preferences(store, &changes->preferences);

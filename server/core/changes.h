@@ -6,7 +6,8 @@
 // Zeroed is none.
 typedef struct {
     Player *player; // the loop's
-    int64_t id;
+    int64_t id, tenure;
+    bool lost;       // the store has refused them: another node has the player
     Buffer counters; // CounterChange
     Buffer scores;   // ScoreChange
     Buffer open;     // Match *
@@ -23,5 +24,5 @@ void changes_add_finished(Player *player, const Match *match);
 // Takes all that the player has pending.
 Changes changes_take(Player *player);
 // Part of a batch, on the store's thread.
-void changes_write(const Changes *changes, Store *store);
+void changes_write(Changes *changes, Store *store);
 void changes_fini(Changes *changes, Saver *saver);

@@ -2,13 +2,14 @@
 #include "server/core/chat.h"
 
 #include "common/unicode.h"
+#include "server/core/away.h"
 #include "server/core/broadcast.h"
 #include "server/core/command.h"
+#include "server/core/letters.h"
 #include "server/core/player.h"
 #include "server/core/room.h"
-#include "server/core/sanctions.h"
+#include "server/core/seek.h"
 
-enum { MOST_IGNORED = 100 };
 // The whole lobby has a pace too, since each line there goes to everybody.
 static const Rate lobby_rate = {"lobby_chat", .burst = 20, .pace_ms = 100};
 
@@ -17,8 +18,14 @@ typedef struct {
 } Words;
 
 typedef struct {
-    const char *from, *text, *room;
+    const char *from, *text, *room, *to;
+    int64_t speaker;
 } Said;
+
+typedef struct {
+    Seek seek;
+    char text[CHAT_LONGEST * 4 + 1];
+} Telling;
 
 typedef struct {
     const char *name;
@@ -36,119 +43,146 @@ static const Message ignoring = {MESSAGE("ignore", "reply.ignore", Switched,
                                          FIELD_NAMED("ignored", Switched, on, AS_BOOL))};
 static const Message chat_set = {
     MESSAGE("chat", "reply.chat", Switched, FIELD(Switched, on, AS_BOOL))};
-static const Message not_here = {REFUSAL("no_player", "error.not_here")};
 
-static bool may_speak(Session *session, bool in_lobby)
+static bool spend(Session *session, Allowance *allowance, Rate rate)
 {
-    Arcade *arcade = session->arcade;
-    uint64_t now = arcade->deadlines.now;
     Refusal refusal;
-    if (sanctions_allow(arcade, sanctions_against(session, SANCTION_MUTE), &refusal) &&
-        allowance_take(&session->chat, (Rate){"chat", arcade->limits.chat_burst, CHAT_PACE_MS}, now,
-                       &refusal) &&
-        (!in_lobby || allowance_take(&arcade->lobby_chat, lobby_rate, now, &refusal)))
-        return true;
-    session_refuse(session, &refusal);
-    return false;
+    bool allowed = allowance_take(allowance, rate, session->arcade->deadlines.now, &refusal);
+    if (!allowed)
+        session_refuse(session, &refusal);
+    return allowed;
 }
 
-static Player *find_other(Session *session, const char *name)
+bool chat_take_turn(Session *session)
 {
-    Player *player = player_find_online(session->arcade, name);
-    if (player && player != session->player)
-        return player;
-    session_refuse_as(session, &not_here, name);
-    return NULL;
+    return spend(session, &session->chat,
+                 (Rate){"chat", session->arcade->limits.chat_burst, CHAT_PACE_MS});
 }
 
-Player *chat_reach(Session *session, const char *name)
-{
-    return may_speak(session, false) ? find_other(session, name) : NULL;
-}
-
-static int64_t *find_ignored(const Player *listener, const Player *speaker)
+static int64_t *find_ignored(const Player *listener, int64_t speaker)
 {
     BUFFER_EACH (&listener->ignored, int64_t, number)
-        if (*number == speaker->number)
+        if (*number == speaker)
             return number;
     return NULL;
 }
 
-bool chat_ignores(const Player *listener, const Player *speaker)
+void chat_push(Arcade *arcade, const char *name, int64_t speaker, Value value)
 {
-    return find_ignored(listener, speaker) != NULL;
+    const Player *listener = player_find_online(arcade, name);
+    if (listener && !find_ignored(listener, speaker))
+        session_push(listener->session, value.message, value.object);
 }
 
-static void offer(Broadcast *broadcast, const Session *speaker, Session *listener)
+static void offer(Broadcast *broadcast, int64_t speaker, Session *listener)
 {
-    if (listener && listener != speaker && !chat_ignores(listener->player, speaker->player))
+    if (listener && listener->player->number != speaker && !find_ignored(listener->player, speaker))
         broadcast_send(broadcast, listener);
 }
 
-static const Room *room_of(const Session *session)
+// In a terminal it would break into a match, but the page has a place for it.
+static void on_lobby_line(const Delivery *delivery, const void *letter)
 {
-    return session->player->member ? session->player->member->room : NULL;
+    Broadcast broadcast = {.value = {&said, letter}};
+    LIST_EACH (&delivery->arcade->sessions, Session, link, other)
+        if (other->hears_lobby && other->player && !place_is_in_room(other) &&
+            (!session_live_match(other) || other->screen.layout == LAYOUT_PAGE))
+            offer(&broadcast, ((const Said *)letter)->speaker, other);
+    broadcast_fini(&broadcast);
+}
+
+static void on_whisper(const Delivery *delivery, const void *letter)
+{
+    const Said *line = letter;
+    chat_push(delivery->arcade, line->to, line->speaker, (Value){&told, line});
+}
+
+#define SPEAKER_FIELD FIELD(Said, speaker, AS_INT)
+const LetterKind letter_lobby = {LETTER("lobby", Said, SAID_FIELDS, SPEAKER_FIELD), on_lobby_line};
+const LetterKind letter_whisper = {
+    LETTER("whisper", Said, SAID_FIELDS, SPEAKER_FIELD, FIELD(Said, to, AS_STRING)), on_whisper};
+
+// While a match runs, the stands cannot prompt the players.
+static void say_in_room(const Member *speaker, const Said *line)
+{
+    const Room *room = speaker->room;
+    Broadcast broadcast = {.value = {&said, line}};
+    if (speaker->role == ROLE_PLAYER || !room_is_playing(room))
+        LIST_EACH (&room->players, Member, link, member)
+            offer(&broadcast, line->speaker, member_session(member));
+    LIST_EACH (&room->spectators, Member, link, member)
+        offer(&broadcast, line->speaker, member_session(member));
+    broadcast_fini(&broadcast);
 }
 
 static void run_say(Session *session, const void *request)
 {
     Arcade *arcade = session->arcade;
-    const Room *room = room_of(session);
-    if (!may_speak(session, !room))
+    bool in_room = place_is_in_room(session);
+    if (!chat_take_turn(session) || (!in_room && !spend(session, &arcade->lobby_chat, lobby_rate)))
         return;
     Buffer text = {0};
     unicode_append_inert(&text, ((const Words *)request)->text);
     ShownName from = player_shown_name(session->player);
-    Broadcast broadcast = {
-        .value = {&said, &(Said){from.text, buffer_string(&text), room ? room->code : NULL}}};
-    if (room) {
-        // While a match runs, the stands cannot prompt the players.
-        if (session->player->member->role == ROLE_PLAYER || !room_is_playing(room))
-            LIST_EACH (&room->players, Member, link, member)
-                offer(&broadcast, session, member_session(member));
-        LIST_EACH (&room->spectators, Member, link, member)
-            offer(&broadcast, session, member_session(member));
+    Said line = {from.text, buffer_string(&text), .speaker = session->player->number};
+    if (in_room) {
+        line.room = session->player->member->room->code;
+        say_in_room(session->player->member, &line);
     } else {
         session->hears_lobby = true;
-        LIST_EACH (&arcade->sessions, Session, link, other)
-            if (other->hears_lobby && other->player && !room_of(other) &&
-                (!session_live_match(other) || other->screen.layout == LAYOUT_PAGE))
-                offer(&broadcast, session, other);
+        cluster_send(arcade, NODE_HERE, &letter_lobby, &line);
+        cluster_spread(arcade, &letter_lobby, &line);
     }
-    broadcast_fini(&broadcast);
     buffer_fini(&text);
     session_reply(session, &sent, NULL);
+}
+
+static void on_listener_sought(Task *task)
+{
+    Telling *telling = (Telling *)task;
+    const Player *speaker = task->session->player;
+    if (!seek_found_other(&telling->seek))
+        return;
+    Buffer text = {0};
+    unicode_append_inert(&text, telling->text);
+    cluster_send(task->arcade, telling->seek.found.node, &letter_whisper,
+                 &(Said){player_shown_name(speaker).text, buffer_string(&text),
+                         .to = telling->seek.found.name.text, .speaker = speaker->number});
+    buffer_fini(&text);
+    session_reply(task->session, &sent, NULL);
 }
 
 static void run_tell(Session *session, const void *object)
 {
     const Words *request = object;
-    Player *listener = chat_reach(session, request->name);
-    if (!listener)
+    if (!chat_take_turn(session))
         return;
-    Buffer text = {0};
-    unicode_append_inert(&text, request->text);
-    if (!chat_ignores(listener, session->player))
-        session_push(
-            listener->session, &told,
-            &(Said){.from = player_shown_name(session->player).text, .text = buffer_string(&text)});
-    buffer_fini(&text);
-    session_reply(session, &sent, NULL);
+    Telling *telling = seek_create(session, sizeof *telling);
+    SET_STRING(telling->text, request->text);
+    seek_run(&telling->seek, request->name, on_listener_sought);
 }
 
-static void run_ignore(Session *session, const void *request)
+static void on_speaker_sought(Task *task)
 {
-    const Player *other = find_other(session, ((const Words *)request)->name);
-    if (!other)
+    Session *session = task->session;
+    const Found *other = &((Seek *)task)->found;
+    if (!seek_found_other((Seek *)task))
         return;
     Buffer *ignored = &session->player->ignored;
-    const int64_t *found = find_ignored(session->player, other);
-    if (found || BUFFER_COUNT(ignored, int64_t) == MOST_IGNORED) // when it is full, the oldest goes
+    const int64_t *found = find_ignored(session->player, other->number);
+    if (found ||
+        BUFFER_COUNT(ignored, int64_t) == PLAYER_MOST_IGNORED) // when full, the oldest goes
         buffer_splice(ignored, found ? (size_t)((const char *)found - ignored->data) : 0,
                       sizeof *found, NULL, 0);
     if (!found)
         *BUFFER_PUSH(ignored, int64_t) = other->number;
-    session_reply(session, &ignoring, &(Switched){player_shown_name(other).text, !found});
+    away_update(session);
+    session_reply(session, &ignoring, &(Switched){other->name.text, !found});
+}
+
+static void run_ignore(Session *session, const void *request)
+{
+    seek_run(seek_create(session, sizeof(Seek)), ((const Words *)request)->name, on_speaker_sought);
 }
 
 static void run_chat(Session *session, const void *request)
@@ -163,13 +197,16 @@ static void run_chat(Session *session, const void *request)
 const Command command_say = {.request = REQUEST("say", Words, TEXT_FIELD),
                              .topic = TOPIC_CHAT,
                              .verbatim = true,
+                             .speaks = true,
+                             .route = ROUTE_ROOM,
                              .run = run_say,
-                             .sends = MESSAGES(&sent, &said, &refusal_muted)};
+                             .sends = MESSAGES(&sent, &said)};
 const Command command_tell = {.request = REQUEST("tell", Words, NAME_FIELD, TEXT_FIELD),
                               .topic = TOPIC_CHAT,
                               .verbatim = true,
+                              .speaks = true,
                               .run = run_tell,
-                              .sends = MESSAGES(&sent, &told, &not_here)};
+                              .sends = MESSAGES(&sent, &told, &refusal_not_here)};
 const Command command_ignore = {.request = REQUEST("ignore", Words, NAME_FIELD),
                                 .topic = TOPIC_CHAT,
                                 .run = run_ignore,

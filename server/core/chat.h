@@ -4,7 +4,7 @@
 
 enum { CHAT_LONGEST = 200, CHAT_PACE_MS = 1000 };
 
-// Another player who is online, for one message of the session's allowance. On NULL the request
-// has been refused.
-Player *chat_reach(Session *session, const char *name);
-bool chat_ignores(const Player *listener, const Player *speaker);
+// Spends one line of the session's allowance. On false the request has been refused.
+bool chat_take_turn(Session *session);
+// To the player here of that name, unless it ignores the player of that number.
+void chat_push(Arcade *arcade, const char *name, int64_t speaker, Value value);

@@ -147,8 +147,7 @@ static void on_found(Task *task)
         session_refuse_as(task->session, &no_coach, "");
     else if (!match || match->status == STATUS_PLAYING)
         session_refuse_as(task->session, &no_review, "");
-    else if (match->rules_version != game->rules_version ||
-             strcmp(match->fingerprint, task->arcade->content->games[match->game].fingerprint) != 0)
+    else if (!record_fits(match, &task->arcade->content->games[match->game]))
         session_refuse_as(task->session, &other_rules, "");
     else
         task_run(task, LANE_THINK, think_of_review, on_review);
@@ -179,6 +178,7 @@ static void run_review(Session *session, const void *request)
 
 const Command command_hint = {.request = REQUEST("hint", CoachRequest, MATCH_FIELD),
                               .topic = TOPIC_PLAY,
+                              .route = ROUTE_MATCH,
                               .run = run_hint,
                               .sends = MESSAGES(&hint_reply, &no_hint)};
 const Command command_review = {.request = REQUEST("review", CoachRequest, MATCH_FIELD),

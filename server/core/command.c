@@ -1,8 +1,10 @@
 #include "server/core/command.h"
 
 #include "common/unicode.h"
+#include "server/core/away.h"
 #include "server/core/play_key.h"
 #include "server/core/player.h"
+#include "server/core/sanctions.h"
 
 const Message refusal_unknown_op = {REFUSAL("unknown_op", "error.unknown_op")};
 const Message refusal_unknown_game = {REFUSAL("unknown_game", "error.unknown_game")};
@@ -64,7 +66,11 @@ bool command_check(const Session *session, const Command *command, const void *r
         return refusal_set(refusal, &refusal_plays_only, "");
     if (!session->peer.secure && holds_password(command, request))
         return refusal_set(refusal, &refusal_cleartext, command->request.name);
-    return !command->check || command->check(session, request, refusal);
+    if (command->speaks &&
+        !sanctions_allow(session->arcade, sanctions_against(session, SANCTION_MUTE), refusal))
+        return false;
+    return !command->check || away_takes(session, command, request) ||
+           command->check(session, request, refusal);
 }
 
 void command_execute(Session *session, const Command *command, const void *request)
@@ -72,6 +78,8 @@ void command_execute(Session *session, const Command *command, const void *reque
     Refusal refusal;
     if (!command_check(session, command, request, &refusal))
         session_refuse(session, &refusal);
+    else if (away_takes(session, command, request))
+        away_forward(session, session->away->node, command, request);
     else
         command->run(session, request);
 }

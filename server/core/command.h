@@ -15,10 +15,20 @@ typedef enum {
     TOPIC_SCREEN
 } Topic;
 
+// Which node runs a command, for a player whose place is on another.
+typedef enum {
+    ROUTE_HOME,
+    ROUTE_PLACE,
+    ROUTE_ROOM,  // if that place is in a room
+    ROUTE_MATCH, // if its `match`, or the current one, is that room's
+} Route;
+
 typedef struct {
     Message request; // its name is the command's
     Topic topic;
+    Route route;
     bool json_only, text_only, needs_account;
+    bool speaks;      // not for one who is muted
     bool beyond_play; // not for one who came in by a play key
     bool verbatim;    // typed, its words are not put in NFKC form, which would break ㅋㅋ apart
     // Optional. What can be refused before a person is asked for a password.

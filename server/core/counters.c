@@ -148,6 +148,33 @@ void counters_diff(const Counters *counters, Counters *saved, Buffer *changes)
     }
 }
 
+void counters_write_changes(const Counters *counters, Counters *known, Buffer *text)
+{
+    Buffer changes = {0};
+    counters_diff(counters, known, &changes);
+    BUFFER_EACH (&changes, CounterChange, change)
+        buffer_printf(text, "%s %lld ", change->name, (long long)change->value);
+    buffer_fini(&changes);
+}
+
+void counters_apply(Counters *counters, const char *text)
+{
+    char *copy = memory_string(text), *rest = NULL;
+    for (char *name = strtok_r(copy, " ", &rest), *number;
+         name && (number = strtok_r(NULL, " ", &rest)); name = strtok_r(NULL, " ", &rest)) {
+        const Counter *counter = counters_find(name);
+        if (!counter)
+            continue;
+        int64_t value = strtoll(number, NULL, 10), before = counters_get(counters, counter);
+        set(counters, counter,
+            counter->merge == MERGE_SUM                 ? before + value
+            : counter->merge == MERGE_MAX               ? MAX(before, value)
+            : counter->merge == MERGE_MIN && before > 0 ? MIN(before, value)
+                                                        : value);
+    }
+    free(copy);
+}
+
 void counters_fini(Counters *counters)
 {
     for (size_t game = 0; game < game_count; game++)

@@ -73,4 +73,7 @@ const Standing *counters_read_standing(const Counters *counters, int game);
 StoreStatus counters_load(Counters *counters, Store *store, int64_t player);
 // `saved` catches up. For each difference, `changes` (which may be NULL) gets a CounterChange.
 void counters_diff(const Counters *counters, Counters *saved, Buffer *changes);
+// The same differences as text, for another node to apply.
+void counters_write_changes(const Counters *counters, Counters *known, Buffer *text);
+void counters_apply(Counters *counters, const char *text);
 void counters_fini(Counters *counters);

@@ -1,9 +1,10 @@
 #include "server/core/entrance.h"
 
-#include "common/unicode.h"
+#include "server/core/away.h"
+#include "server/core/letters.h"
 #include "server/core/player.h"
 #include "server/core/preferences.h"
-#include "server/core/sanctions.h"
+#include "server/core/stand_in.h"
 #include "server/core/table.h"
 #include "server/core/table_view.h"
 
@@ -52,11 +53,21 @@ static Match *match_to_resume(const Player *player)
     return NULL;
 }
 
+static void on_place_sought(Task *task)
+{
+    const Buffer *answers = &((Inquiry *)task)->answers;
+    if (answers->length)
+        away_return(task->session, BUFFER_ITEMS(answers, Answer)->node);
+    else
+        session_redraw(task->session);
+}
+
 void entrance_enter(Session *session, Player *player, int32_t set_aside)
 {
     const Player *guest = session->player;
     bool left_behind = !guest->registration && (guest->matches.count || guest->finished.count);
     session_become(session, player);
+    stand_in_hand_back(player);
     session->match = match_to_resume(player);
     Welcome welcome = {.left_behind = left_behind, .set_aside = set_aside};
     const Member *member = player->member;
@@ -71,22 +82,7 @@ void entrance_enter(Session *session, Player *player, int32_t set_aside)
     if (session->match)
         welcome.current = match_name(session->match->id);
     entrance_welcome(session, &entrance_logged_in, welcome);
-    session_redraw(session);
-}
-
-bool entrance_admit(Session *session, Loader *loader, const Account *account)
-{
-    Arcade *arcade = session->arcade;
-    Refusal refusal;
-    char *key = unicode_fold(account->name);
-    bool allowed = sanctions_allow(arcade, sanctions_find(arcade, SANCTION_BAN, key), &refusal);
-    free(key);
-    if (!allowed) {
-        session_refuse(session, &refusal);
-        return false;
-    }
-    session_log(session, "logged_in", account->name, "logged in");
-    entrance_enter(session, loader_install(loader, arcade, account),
-                   (int32_t)BUFFER_COUNT(&loader->unreadable, int64_t));
-    return true;
+    inquiry_run(task_create(session, sizeof(Inquiry), inquiry_fini),
+                member ? NODE_HERE : POST_EVERYBODY, &matter_place, player_shown_name(player).text,
+                on_place_sought);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "server/core/command.h"
-#include "server/core/loader.h"
 #include "server/core/name.h"
 #include "server/core/password.h"
 
@@ -29,7 +28,6 @@ extern const Message entrance_logged_in;
 
 // Fills in the name and the matches, and replies once the player is on disk.
 void entrance_welcome(Session *session, const Message *message, Welcome welcome);
-// The session takes the player over, in the match where it was, and is welcomed.
+// The session takes the player over, in the match where it was, and is welcomed. It may be left
+// with a task, which looks for the player's place on the other nodes.
 void entrance_enter(Session *session, Player *player, int32_t set_aside);
-// The same for an account that `loader` has read, unless it is banned: then it refuses.
-bool entrance_admit(Session *session, Loader *loader, const Account *account);

@@ -4,6 +4,7 @@
 #include "protocol/render.h"
 #include "server/core/command.h"
 #include "server/core/match.h"
+#include "server/core/place.h"
 #include "server/core/player.h"
 
 typedef struct {
@@ -83,9 +84,9 @@ static void add_usage(Buffer *usages, const Command *command)
 static void run_help(Session *session, const void *request)
 {
     const char *asked = ((const HelpRequest *)request)->topic;
-    const Match *match = session_live_match(session);
+    int game = place_game_in_play(session);
     if (!asked)
-        asked = match ? games[match->game]->name : session->player->member ? "together" : "lobby";
+        asked = game >= 0 ? games[game]->name : place_of(session).taken ? "together" : "lobby";
     const char *topic = game_find(asked) >= 0 ? asked : NULL;
     Buffer usages = {0};
     for (const Command *const *command = commands; *command; command++) {

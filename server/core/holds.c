@@ -1,10 +1,11 @@
 #include "server/core/holds.h"
 
+#include "server/core/player.h"
 #include <stdlib.h>
 
 typedef struct {
     size_t start, end; // of the message in the output
-    int64_t batch;
+    int64_t batch, account;
     uint64_t due;
 } Hold;
 
@@ -67,7 +68,22 @@ void holds_add(Session *session, size_t start, const Player *player)
         deadline_set(&arcade->deadlines, &holds->deadline, HOLD_MOST_MS, on_overdue);
     }
     *BUFFER_PUSH(&holds->queue, Hold) =
-        (Hold){start, session->output.length, batch, arcade->deadlines.now + HOLD_MOST_MS};
+        (Hold){start, session->output.length, batch, player->registration->id,
+               arcade->deadlines.now + HOLD_MOST_MS};
+}
+
+void holds_forfeit(Arcade *arcade, int64_t account)
+{
+    LIST_EACH (&arcade->holding, Holds, link, holds) {
+        bool concerned = false;
+        BUFFER_EACH (&holds->queue, Hold, hold)
+            concerned |= hold->account == account;
+        if (!concerned)
+            continue;
+        BUFFER_EACH (&holds->queue, Hold, hold)
+            hold->due = 0;
+        on_overdue(&holds->deadline);
+    }
 }
 
 void holds_release(Arcade *arcade)

@@ -10,6 +10,8 @@ typedef struct Holds Holds;
 
 // Holds the message that was just written from `start` on, if the player has anything unsaved.
 void holds_add(Session *session, size_t start, const Player *player);
+// What waits for that account will never be saved, and goes on with the mark.
+void holds_forfeit(Arcade *arcade, int64_t account);
 // After each commit.
 void holds_release(Arcade *arcade);
 size_t holds_sendable(const Session *session);

@@ -9,7 +9,7 @@
 struct Certificate;
 
 // But for hashing, the jobs of a lane run one at a time, and complete in the order that they ran.
-typedef enum { LANE_STORE, LANE_HASH, LANE_THINK, LANE_HANDSHAKE, LANES } Lane;
+typedef enum { LANE_STORE, LANE_HASH, LANE_THINK, LANE_HANDSHAKE, LANE_POST, LANES } Lane;
 
 typedef struct Job Job;
 struct Job {

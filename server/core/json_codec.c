@@ -77,6 +77,18 @@ static void render_push(Session *session, Value value, Buffer *out)
     buffer_append_string(out, "}\n");
 }
 
+// The stand-in knows no id, so its reply gets it here.
+static void relay(Session *session, const char *output)
+{
+    for (size_t length; *output; output += length) {
+        length = strcspn(output, "\n") + 1;
+        bool is_reply = strncmp(output, "{\"ok\":", strlen("{\"ok\":")) == 0;
+        if (is_reply)
+            open_reply(session);
+        buffer_append(&session->output, output + is_reply, length - is_reply);
+    }
+}
+
 static size_t mark_unsaved(Session *session, Buffer *mark)
 {
     (void)session;
@@ -173,4 +185,5 @@ const Codec json_codec = {.greet = greet,
                           .reply = reply,
                           .refuse = refuse,
                           .render_push = render_push,
+                          .relay = relay,
                           .mark_unsaved = mark_unsaved};

@@ -54,13 +54,11 @@ static void on_text(void *context, int64_t id, bool is_part, const char *text)
     free(words);
 }
 
-StoreStatus loader_read(Loader *loader, Store *store, Account *account)
+StoreStatus loader_read(Loader *loader, Store *store, int64_t account)
 {
-    StoreStatus status = store_read_account(store, account->id, account);
+    StoreStatus status = counters_load(&loader->counters, store, account);
     if (status == STORE_OK)
-        status = counters_load(&loader->counters, store, account->id);
-    if (status == STORE_OK)
-        status = store_read_open_matches(store, account->id, on_text, loader);
+        status = store_read_open_matches(store, account, on_text, loader);
     json_read_release();
     if (status != STORE_OK)
         return status;

@@ -1,7 +1,7 @@
 // Logging in, with a password, a token or a play key, and logging out.
+#include "server/core/admission.h"
 #include "server/core/entrance.h"
 #include "server/core/guard.h"
-#include "server/core/loader.h"
 #include "server/core/play_key.h"
 #include "server/core/player.h"
 #include "server/core/sanctions.h"
@@ -10,12 +10,10 @@
 typedef enum { PROOF_NONE, PROOF_PASSWORD, PROOF_TOKEN, PROOF_KEY } Proof;
 
 typedef struct {
-    Task task;
+    Admission admission;
     Name name;
     Password secret;
-    Account account;
     Proof proof;
-    Loader loader;
 } Login;
 
 static const Message logged_out = {EMPTY_MESSAGE("logged_out", "reply.logged_out")};
@@ -24,31 +22,18 @@ static const Message bad_credentials = {REFUSAL("bad_credentials", "error.bad_cr
 // Only an account's name is logged: what else was typed there may be a password.
 static void turn_down(Login *login)
 {
-    session_log(login->task.session, "login_failed", login->account.name, "login failed");
-    session_refuse_as(login->task.session, &bad_credentials, "");
+    session_log(login->admission.inquiry.task.session, "login_failed",
+                login->admission.account.name, "login failed");
+    session_refuse_as(login->admission.inquiry.task.session, &bad_credentials, "");
 }
 
-static void on_loaded(Task *task)
+static void admit(Login *login)
 {
-    Login *login = (Login *)task;
-    Session *session = task->session;
-    if (task->status != STORE_OK) {
-        turn_down(login);
-    } else if (entrance_admit(session, &login->loader, &login->account)) {
-        session->plays_only = login->proof == PROOF_KEY && *login->account.secrets.password_hash;
-        session->by_token = login->proof == PROOF_TOKEN;
-    }
-}
-
-// The secrets may have changed while one was being checked.
-static void load_player(Task *task)
-{
-    Login *login = (Login *)task;
-    Secrets checked = login->account.secrets, *now = &login->account.secrets;
-    task->status = loader_read(&login->loader, task->store, &login->account);
-    if (task->status == STORE_OK && (strcmp(checked.password_hash, now->password_hash) != 0 ||
-                                     strcmp(checked.key_hash, now->key_hash) != 0))
-        task->status = STORE_NOT_FOUND;
+    Admission *admission = &login->admission;
+    admission->plays_only = login->proof == PROOF_KEY && *admission->account.secrets.password_hash;
+    admission->by_token = login->proof == PROOF_TOKEN;
+    admission->stale = &bad_credentials;
+    admission_run(admission);
 }
 
 static void on_verified(Task *task)
@@ -59,13 +44,13 @@ static void on_verified(Task *task)
         return;
     }
     guard_give_back_guess(task->session, login->name.key);
-    task_run(task, LANE_STORE, load_player, on_loaded);
+    admit(login);
 }
 
 static void verify_password(Task *task)
 {
     Login *login = (Login *)task;
-    if (password_matches(&login->secret, &login->account.secrets))
+    if (password_matches(&login->secret, &login->admission.account.secrets))
         login->proof = PROOF_PASSWORD;
 }
 
@@ -75,10 +60,10 @@ static void on_account_found(Task *task)
 {
     Login *login = (Login *)task;
     Session *session = task->session;
-    bool may_be_password = *login->account.secrets.password_hash && session->peer.secure;
+    bool may_be_password = *login->admission.account.secrets.password_hash && session->peer.secure;
     Refusal refusal;
     if (login->proof)
-        task_run(task, LANE_STORE, load_player, on_loaded);
+        admit(login);
     else if (!guard_take_guess(session, may_be_password ? login->name.key : NULL, &refusal))
         session_refuse(session, &refusal);
     else if (!may_be_password)
@@ -91,13 +76,13 @@ static void find_account(Task *task)
 {
     Login *login = (Login *)task;
     const char *secret = login->secret.text;
-    task->status = store_find_account(task->store, login->name.key, &login->account);
+    task->status = store_find_account(task->store, login->name.key, &login->admission.account);
     if (task->status != STORE_OK)
         return;
-    if (play_key_matches(secret, login->account.secrets.key_hash))
+    if (play_key_matches(secret, login->admission.account.secrets.key_hash))
         login->proof = PROOF_KEY;
-    else if (token_is_shaped(secret) &&
-             store_check_token(task->store, login->account.id, token_hash(secret).hex) == STORE_OK)
+    else if (token_is_shaped(secret) && store_check_token(task->store, login->admission.account.id,
+                                                          token_hash(secret).hex) == STORE_OK)
         login->proof = PROOF_TOKEN;
 }
 
@@ -108,18 +93,13 @@ static bool check_login(const Session *session, const void *request, Refusal *re
            refusal_set(refusal, &bad_credentials, "");
 }
 
-static void login_fini(Task *task)
-{
-    loader_fini(&((Login *)task)->loader);
-}
-
 static void run_login(Session *session, const void *request)
 {
     const Credentials *credentials = request;
-    Login *login = task_create(session, sizeof *login, login_fini);
+    Login *login = task_create(session, sizeof *login, admission_fini);
     name_parse(credentials->name, &login->name, &(Refusal){0});
     SET_STRING(login->secret.text, credentials->password);
-    task_run(&login->task, LANE_STORE, find_account, on_account_found);
+    task_run(&login->admission.inquiry.task, LANE_STORE, find_account, on_account_found);
 }
 
 static void run_logout(Session *session, const void *request)

@@ -90,7 +90,7 @@ static void forget_if_deleted(Task *task)
     Ownership *ownership = (Ownership *)task;
     Player *player = ownership->deleted ? player_find(task->arcade, ownership->account.id) : NULL;
     if (player)
-        player->registration->deleted = true;
+        player_disown(player);
     if (player && player->session)
         session_dismiss(player->session, &push_deleted);
     if (ownership->deleted)

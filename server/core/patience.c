@@ -13,7 +13,8 @@ static uint64_t time_allowed(const Session *session)
 // Waiting for us, for an opponent or for a match to watch is not idleness.
 static bool is_excused(const Session *session)
 {
-    return !session_accepts_input(session) || (!session->mid_line && session->player->member);
+    return !session_accepts_input(session) ||
+           (!session->mid_line && (session->player->member || session->away));
 }
 
 // The deadline is not moved for each line, but looks at the time when it comes.

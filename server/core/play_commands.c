@@ -1,4 +1,5 @@
 // Starting, playing and leaving matches.
+#include "server/core/away.h"
 #include "server/core/play.h"
 #include "server/core/player.h"
 #include "server/core/shared_match.h"
@@ -129,7 +130,11 @@ static void run_play(Session *session, const void *object)
         return;
     Match *match = player_latest_match(session->player, game);
     const Member *member = session->player->member;
-    if (member && table_is_seated(member) && member->room->game == game) {
+    if (session->away && session->away->place.seated && session->away->place.game == game) {
+        session->match = NULL;
+        away_forward(session, session->away->node, &command_play,
+                     &(NewRequest){.game = request->game});
+    } else if (member && table_is_seated(member) && member->room->game == game) {
         session->match = member->room->match;
         table_look(member, false);
     } else if (!match)
@@ -252,6 +257,7 @@ const Command command_move = {
         "move", MoveRequest, FIELD(MoveRequest, move, AS_STRING), MATCH_FIELD(MoveRequest),
         FIELD(MoveRequest, turn, AS_INT_IN(0, INT32_MAX), .optional = true, .initial = ANY_TURN)),
     .json_only = true,
+    .route = ROUTE_MATCH,
     .run = run_move,
     .sends = MESSAGES(&play_moved, &refusal_no_match, &game_over, &refusal_stale_turn,
                       &refusal_not_your_turn),
@@ -260,6 +266,7 @@ const Command command_move = {
 const Command command_resign = {
     .request = REQUEST("resign", MatchRequest, MATCH_FIELD(MatchRequest)),
     .topic = TOPIC_PLAY,
+    .route = ROUTE_MATCH,
     .run = run_resign,
     .sends = MESSAGES(&play_moved, &refusal_no_match, &game_over),
 };
@@ -267,6 +274,7 @@ const Command command_resign = {
 const Command command_look = {
     .request = REQUEST("look", MatchRequest, MATCH_FIELD(MatchRequest)),
     .topic = TOPIC_PLAY,
+    .route = ROUTE_MATCH,
     .run = run_look,
     .sends = MESSAGES(&play_looked, &refusal_no_match),
 };

@@ -4,6 +4,7 @@
 
 #include "common/unicode.h"
 #include "server/core/arena.h"
+#include "server/core/cluster.h"
 #include "server/core/daily.h"
 #include "server/core/name.h"
 #include "server/core/session.h"
@@ -41,11 +42,18 @@ static void unfile(const Player *player)
     *place = player->namesake;
 }
 
+// Nodes count in steps of their own, so that no two guests have one name.
+static int64_t next_guest_number(Arcade *arcade)
+{
+    int slot = cluster_slot(arcade);
+    return slot < 0 ? ++arcade->last_guest : ++arcade->last_guest * POST_MOST_NODES + slot;
+}
+
 Player *player_create(Arcade *arcade)
 {
     Player *player = memory_zeroed(sizeof *player);
     player->arcade = arcade;
-    player->number = -++arcade->last_guest;
+    player->number = -next_guest_number(arcade);
     player->badges_as_of = arcade->reloads;
     file_by_name(player);
     return player;
@@ -63,7 +71,7 @@ void player_destroy(Player *player)
     buffer_fini(&player->ignored);
     Registration *registration = player->registration;
     if (registration) {
-        HASH_DEL(player->arcade->registrations, registration);
+        player_disown(player);
         counters_fini(&registration->saved);
         changes_fini(&registration->pending, &player->arcade->saver);
         free(registration->name);
@@ -86,21 +94,57 @@ void player_register(Player *player, const Account *account)
     Registration *registration = player->registration = memory_zeroed(sizeof *registration);
     registration->player = player;
     registration->id = account->id;
+    registration->tenure = account->tenure;
     registration->bot = account->bot;
     registration->name = memory_string(account->name);
     registration->key = unicode_fold(account->name);
     registration->preferences = account->preferences;
     file_by_name(player);
-    HASH_ADD(hh, player->arcade->registrations, id, sizeof registration->id, registration);
+    if (!(registration->disowned = player->stands_in))
+        HASH_ADD(hh, player->arcade->registrations, id, sizeof registration->id, registration);
     LIST_EACH (&player->finished, Match, link, match)
         changes_add_finished(player, match);
+}
+
+void player_disown(Player *player)
+{
+    if (!player->registration->disowned)
+        HASH_DEL(player->arcade->registrations, player->registration);
+    player->registration->disowned = true;
+}
+
+void player_take_changes(Player *player, const char *changes)
+{
+    if (!*changes)
+        return;
+    counters_apply(&player->counters, changes);
+    if (player->registration)
+        counters_apply(&player->registration->saved, changes);
+    player->badges =
+        badges_earned(&player->arcade->content->badges, &player->counters, ~(BadgeSet)0);
+}
+
+Player *player_create_stand_in(Arcade *arcade, int64_t number, const Account *account,
+                               const char *counters)
+{
+    Player *player = memory_zeroed(sizeof *player);
+    *player = (Player){
+        .arcade = arcade, .number = number, .stands_in = true, .badges_as_of = arcade->reloads};
+    file_by_name(player);
+    if (account->id) {
+        player_register(player, account);
+        player->registration->tenure =
+            STORE_ANY_TENURE; // it writes only results, which are its own
+    }
+    player_take_changes(player, counters);
+    return player;
 }
 
 Player *player_find(const Arcade *arcade, int64_t id)
 {
     Registration *registration;
     HASH_FIND(hh, arcade->registrations, &id, sizeof id, registration);
-    return registration && !registration->deleted ? registration->player : NULL;
+    return registration ? registration->player : NULL;
 }
 
 const char *player_name(const Player *player)
@@ -118,24 +162,26 @@ ShownName player_shown_name(const Player *player)
     return name;
 }
 
+static Player *find_filed(Arcade *arcade, const char *key, int64_t number, bool stand_in)
+{
+    for (Player *player = *bucket_of(arcade, key, number); player; player = player->namesake) {
+        const Registration *registration = player->registration;
+        bool named = registration ? key && strcmp(registration->key, key) == 0
+                                  : !key && player->number == number;
+        bool wanted = stand_in ? player->stands_in && player->member
+                               : !player->stands_in && !(registration && registration->disowned);
+        if (named && wanted)
+            return player;
+    }
+    return NULL;
+}
+
 Player *player_find_guest(Arcade *arcade, int64_t number)
 {
-    Player *player = *bucket_of(arcade, NULL, number);
-    while (player && (player->registration || player->number != number))
-        player = player->namesake;
-    return player;
+    return find_filed(arcade, NULL, number, false);
 }
 
-static Player *find_by_key(Arcade *arcade, const char *key)
-{
-    Player *player = *bucket_of(arcade, key, 0);
-    while (player && !(player->registration && !player->registration->deleted &&
-                       strcmp(player->registration->key, key) == 0))
-        player = player->namesake;
-    return player;
-}
-
-Player *player_find_online(Arcade *arcade, const char *text)
+static Player *find_named(Arcade *arcade, const char *text, bool stand_in)
 {
     Name name;
     if (!name_parse(text, &name, &(Refusal){0}))
@@ -143,9 +189,19 @@ Player *player_find_online(Arcade *arcade, const char *text)
     const char *digits = name.key + strlen(GUEST_PREFIX);
     bool is_guest = strncmp(name.key, GUEST_PREFIX, strlen(GUEST_PREFIX)) == 0 &&
                     !digits[strspn(digits, "0123456789")];
-    Player *player = is_guest ? player_find_guest(arcade, -strtoll(digits, NULL, 10))
-                              : find_by_key(arcade, name.key);
+    return is_guest ? find_filed(arcade, NULL, -strtoll(digits, NULL, 10), stand_in)
+                    : find_filed(arcade, name.key, 0, stand_in);
+}
+
+Player *player_find_online(Arcade *arcade, const char *text)
+{
+    Player *player = find_named(arcade, text, false);
     return player && player->session && session_is_seen(player->session) ? player : NULL;
+}
+
+Player *player_find_stand_in(Arcade *arcade, const char *name)
+{
+    return find_named(arcade, name, true);
 }
 
 static bool has_usual_options(const MatchPlan *plan)
@@ -172,7 +228,7 @@ Match *player_start_match(Player *player, MatchPlan *plan)
     return match;
 }
 
-static void retire(Player *player, Match *match)
+void player_remember(Player *player, Match *match)
 {
     player->arcade->open_matches -= list_holds(&player->matches, &match->link);
     list_exclude(&player->matches, &match->link);
@@ -198,7 +254,7 @@ static void conclude(Player *player, Match *match)
         daily_count_result(player, match);
     if (player->registration)
         changes_add_finished(player, match);
-    retire(player, match);
+    player_remember(player, match);
 }
 
 // Before the counters change: after a reload the bits may stand for other badges.

@@ -6,8 +6,10 @@
 
 #include "server/core/changes.h"
 
+enum { PLAYER_MOST_IGNORED = 100 };
+
 typedef struct Registration {
-    int64_t id;
+    int64_t id, tenure;
     char *name, *key; // the key has no letter case
     Counters saved;   // as of the last batch made
     Changes pending;  // what cannot be worked out when the next batch is made
@@ -15,7 +17,7 @@ typedef struct Registration {
     int64_t last_batch; // that holds something of this player's
     Preferences preferences;
     bool bot;
-    bool deleted; // from the store, so nobody may come back to it
+    bool disowned; // deleted, lost to another node or a stand-in's, so no login comes back to it
     UT_hash_handle hh;
     Player *player;
 } Registration;
@@ -29,7 +31,7 @@ struct Player {
     struct Linger *linger;      // if it holds a ticket
     List followers;
     Buffer ignored; // int64_t: numbers
-    bool watchable;
+    bool watchable, stands_in;
     uint16_t badges_as_of; // the arcade's count of reloads
     Player *namesake;      // the next in its bucket of names
     int64_t current;       // the match that it was in when its session went
@@ -46,6 +48,16 @@ void player_release(Player *player);
 
 // A guest's counters and matches go to the store with the next batch.
 void player_register(Player *player, const Account *account);
+void player_disown(Player *player);
+// For one who is on another node. A guest's account has the id 0.
+Player *player_create_stand_in(Arcade *arcade, int64_t number, const Account *account,
+                               const char *counters);
+// The stand-in of that name, if it has a place.
+Player *player_find_stand_in(Arcade *arcade, const char *name);
+// What its stand-in has counted, and has saved already.
+void player_take_changes(Player *player, const char *changes);
+// Takes a finished match that has been counted already.
+void player_remember(Player *player, Match *match);
 // A registered player, if it is in memory.
 Player *player_find(const Arcade *arcade, int64_t id);
 Player *player_find_guest(Arcade *arcade, int64_t number);

@@ -1,5 +1,6 @@
 #include "server/core/preferences.h"
 
+#include "server/core/away.h"
 #include "server/core/player.h"
 
 static void remember(Session *session)
@@ -23,6 +24,7 @@ static void remember(Session *session)
 
 void preferences_choose(Session *session, unsigned chosen)
 {
+    away_update(session);
     session->chosen |= (uint8_t)chosen;
     remember(session);
 }

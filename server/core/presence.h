@@ -2,11 +2,12 @@
 #pragma once
 
 #include "server/core/player.h"
-#include "server/core/session.h"
+#include "server/core/room.h"
 
 typedef struct {
     ShownName name;
-    const char *doing, *game, *room;
+    const char *doing, *game;
+    char room[ROOM_CODE_SIZE];
     bool bot;
     const char *address; // for the operator
 } Presence;
@@ -15,7 +16,7 @@ typedef struct {
     FIELD_NAMED("name", Presence, name.text, AS_CHARS),                                     \
         FIELD(Presence, bot, AS_BOOL, .optional = true), FIELD(Presence, doing, AS_STRING), \
         FIELD(Presence, game, AS_STRING, .optional = true),                                 \
-        FIELD(Presence, room, AS_STRING, .optional = true)
+        FIELD(Presence, room, AS_CHARS, .optional = true)
 
 // Appends a Presence for each of the newest `most`, and returns how many are here.
 int32_t presence_list(const Arcade *arcade, size_t most, Buffer *listed);

@@ -3,6 +3,7 @@
 #include "protocol/bind.h"
 #include "protocol/json_read.h"
 #include "protocol/json_write.h"
+#include "server/core/shared_match.h"
 
 #define SCALAR_FIELDS                                                                           \
     FIELD_NAMED("match", Record, match.text, AS_CHARS), FIELD(Record, game, AS_CHARS),          \
@@ -216,4 +217,31 @@ char *record_describe(const Refusal *cause)
                          cause->kind == &refusal_missing_field   ? "missing"
                          : cause->kind == &refusal_unknown_field ? "unknown"
                                                                  : "not valid");
+}
+
+bool record_fits(const Match *recorded, const GameData *data)
+{
+    return recorded->rules_version == games[recorded->game]->rules_version &&
+           strcmp(recorded->fingerprint, data->fingerprint) == 0;
+}
+
+Match *record_play_again(const Match *recorded, const GameData *data)
+{
+    const char *names[GAME_MOST_SEATS];
+    match_players(recorded, names);
+    Match *match = match_create(&(MatchPlan){.players = {names, (size_t)recorded->seats},
+                                             .id = recorded->id,
+                                             .game = recorded->game,
+                                             .mode = recorded->mode,
+                                             .data = data,
+                                             .options = match_options(recorded),
+                                             .key = recorded->key});
+    match->started_at = recorded->started_at;
+    match->ended_at = recorded->ended_at;
+    MOVE_EACH (recorded, move)
+        if (match->status != STATUS_PLAYING ||
+            !(match->seats ? shared_match_repeat(match, move)
+                           : match_move(match, move, &(Refusal){0})))
+            break;
+    return match;
 }

@@ -37,5 +37,9 @@ void record_write_part(Buffer *out, const Match *match);
 Match *record_read(const cJSON *json, Record *record, Refusal *cause);
 Match *record_parse(const char *text, Record *record, Refusal *cause);
 bool record_read_part(Match *match, const cJSON *json, Refusal *cause);
+// Whether these are the rules and the data that a match was played under.
+bool record_fits(const Match *recorded, const GameData *data);
+// A new match from its key, as far as its moves are legal.
+Match *record_play_again(const Match *recorded, const GameData *data);
 // The cause in a few words, for an operator. The caller frees it.
 char *record_describe(const Refusal *cause);

@@ -1,4 +1,5 @@
 // Making an account: with a password, or where none may travel, with a play key.
+#include "server/core/away.h"
 #include "server/core/entrance.h"
 #include "server/core/guard.h"
 #include "server/core/play_key.h"
@@ -49,6 +50,7 @@ static void on_created(Task *task)
     session_log(session, "registered", signup->account.name, "registered");
     if (session->player->member)
         SET_STRING(session->player->member->name, signup->account.name);
+    away_update(session);
     entrance_welcome(session, &registered, (Welcome){.key = signup->key.text});
 }
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "server/core/broadcast.h"
+#include "server/core/cluster.h"
 #include "server/core/player.h"
 #include "server/core/shared_match.h"
 #include "server/core/table.h"
@@ -19,13 +20,13 @@ static const Message member_part = {PART(MemberView, FIELD(MemberView, name, AS_
                                          FIELD(MemberView, bot, AS_BOOL, .optional = true),
                                          FIELD(MemberView, ready, AS_BOOL, .optional = true))};
 
-#define ROOM_FIELDS                                                                     \
-    FIELD(RoomView, room, AS_STRING), FIELD(RoomView, game, AS_STRING),                 \
-        FIELD(RoomView, mode, AS_ENUM(mode_names)), FIELD(RoomView, options, AS_VALUE), \
-        FIELD(RoomView, private, AS_BOOL), FIELD(RoomView, playing, AS_BOOL),           \
-        FIELD(RoomView, seats, AS_INT),                                                 \
-        FIELD(RoomView, players, AS_ARRAY(member_part, RoomView, player_count)),        \
-        FIELD(RoomView, player_count, AS_INT, .screen_only = true),                     \
+#define ROOM_FIELDS                                                                              \
+    FIELD(RoomView, room, AS_STRING), FIELD(RoomView, game, AS_STRING),                          \
+        FIELD(RoomView, mode, AS_ENUM(mode_names)),                                              \
+        FIELD(RoomView, options, AS_VALUE, .optional = true), FIELD(RoomView, private, AS_BOOL), \
+        FIELD(RoomView, playing, AS_BOOL), FIELD(RoomView, seats, AS_INT),                       \
+        FIELD(RoomView, players, AS_ARRAY(member_part, RoomView, player_count)),                 \
+        FIELD(RoomView, player_count, AS_INT, .screen_only = true),                              \
         FIELD(RoomView, spectators, AS_INT)
 
 const Message room_listed = {PART(RoomView, ROOM_FIELDS)};
@@ -36,6 +37,17 @@ const Message room_push = {MESSAGE("room", "push.room", RoomView,
 const Message push_room_closed = {
     MESSAGE("room_closed", "push.room_closed", Closed, FIELD(Closed, room, AS_STRING),
             FIELD(Closed, reason, AS_STRING), FIELD(Closed, voided, AS_BOOL, .optional = true))};
+
+// No vowels, so that no code is a word, and nothing that looks like another character.
+static const char alphabet[] = "23456789BCDFGHJKMNPQRSTVWXYZ";
+
+int64_t room_node(const Arcade *arcade, const char *code)
+{
+    const char *first = strchr(alphabet, toupper((unsigned char)*code));
+    return first && strlen(code) == ROOM_CODE_SIZE - 1
+               ? cluster_node_of_slot(arcade, (int)(first - alphabet))
+               : NODE_HERE;
+}
 
 Room *room_find(const Arcade *arcade, const char *code)
 {
@@ -49,13 +61,13 @@ Room *room_find(const Arcade *arcade, const char *code)
 
 bool room_can_open(const Arcade *arcade)
 {
-    return HASH_COUNT(arcade->rooms) < (unsigned)arcade->limits.rooms;
+    enum { CODES_OF_A_NODE = 20000 }; // of 28 * 28 * 28
+    return (int)HASH_COUNT(arcade->rooms) <
+           MIN(arcade->limits.rooms, cluster_slot(arcade) < 0 ? INT32_MAX : CODES_OF_A_NODE);
 }
 
 Room *room_create(Arcade *arcade, int game, const SharedMode *rules, const void *options)
 {
-    // No vowels, so that no code is a word, and nothing that looks like another character.
-    static const char alphabet[] = "23456789BCDFGHJKMNPQRSTVWXYZ";
     const Message *described = games[game]->options;
     Room *room = memory_zeroed(sizeof *room + described->size);
     room->arcade = arcade;
@@ -65,9 +77,11 @@ Room *room_create(Arcade *arcade, int game, const SharedMode *rules, const void 
         memcpy(room->options, options, described->size);
     else
         message_init(described, room->options);
+    int slot = cluster_slot(arcade);
     while (!*room->code || room_find(arcade, room->code))
         for (size_t i = 0; i < ROOM_CODE_SIZE - 1; i++)
-            room->code[i] = alphabet[randombytes_uniform(sizeof alphabet - 1)];
+            room->code[i] =
+                alphabet[i || slot < 0 ? randombytes_uniform(sizeof alphabet - 1) : (uint32_t)slot];
     HASH_ADD_STR(arcade->rooms, code, room);
     room_stir(room);
     return room;
@@ -78,8 +92,19 @@ static void on_expired(Deadline *deadline)
     room_close(CONTAINER_OF(deadline, Room, expiry), "expired");
 }
 
+static void list_in(Room *room, List *list)
+{
+    if (list == room->listed_in)
+        return;
+    if (room->listed_in)
+        list_remove(room->listed_in, &room->listing);
+    if ((room->listed_in = list))
+        list_append(list, &room->listing);
+}
+
 void room_stir(Room *room)
 {
+    list_in(room, room->private ? NULL : &room->arcade->public_rooms[room_is_playing(room)]);
     deadline_set(&room->arcade->deadlines, &room->expiry,
                  room_is_playing(room) ? ROOM_LONGEST_MATCH_MS : ROOM_IDLE_MS, on_expired);
 }
@@ -111,11 +136,25 @@ Session *member_session(const Member *member)
     return member->player ? member->player->session : NULL;
 }
 
-static void member_destroy(Member *member)
+static void stop_pointing_at_match(const Member *member)
 {
     Session *session = member_session(member);
     if (session && member->room && session->match == member->room->match)
         session->match = NULL;
+}
+
+void member_hand_over(Member *member, Player *player)
+{
+    stop_pointing_at_match(member);
+    member->player->member = NULL;
+    member->player = player;
+    player->member = member;
+    SET_STRING(member->name, player_shown_name(player).text);
+}
+
+static void member_destroy(Member *member)
+{
+    stop_pointing_at_match(member);
     deadline_cancel(&member->arcade->deadlines, &member->clock);
     list_remove(member->list, &member->link);
     if (member->player) {
@@ -125,21 +164,26 @@ static void member_destroy(Member *member)
     free(member);
 }
 
+void room_tell_closed(Session *session, const char *code, const char *reason, bool voided)
+{
+    session_push(session, &push_room_closed, &(Closed){code, reason, voided});
+}
+
 void room_close(Room *room, const char *reason)
 {
-    Closed closed = {room->code, reason, room_is_playing(room)};
     List *lists[] = {&room->players, &room->spectators};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         LIST_EACH (lists[i], Member, link, member) {
             Session *session = member_session(member);
             member_destroy(member);
             if (session)
-                session_push(session, &push_room_closed, &closed);
+                room_tell_closed(session, room->code, reason, room_is_playing(room));
         }
     }
     if (room->match)
         match_destroy(room->match);
     deadline_cancel(&room->arcade->deadlines, &room->expiry);
+    list_in(room, NULL);
     HASH_DEL(room->arcade->rooms, room);
     buffer_fini(&room->kicked);
     free(room);

@@ -48,6 +48,8 @@ struct Room {
     Match *match;                    // running, or the last
     Member *seated[GAME_MOST_SEATS]; // NULL once a seat's outcome is settled
     Deadline expiry;
+    Link listing;
+    List *listed_in; // NULL while it is private
     UT_hash_handle hh;
     int64_t options[];
 };
@@ -74,6 +76,9 @@ bool room_can_open(const Arcade *arcade);
 // Follow it with room_add().
 Room *room_create(Arcade *arcade, int game, const SharedMode *rules, const void *options);
 Room *room_find(const Arcade *arcade, const char *code);
+// The node that a room of that code would be on: its first character tells.
+int64_t room_node(const Arcade *arcade, const char *code);
+void room_tell_closed(Session *session, const char *code, const char *reason, bool voided);
 // Voids any running match, tells everybody why, and frees the room.
 void room_close(Room *room, const char *reason);
 void room_add(Room *room, Player *player, Role role);
@@ -83,13 +88,15 @@ bool room_is_playing(const Room *room);
 RoomView room_view(const Room *room);
 // Tells all but `except`, which may be NULL.
 void room_announce(Room *room, const char *change, const char *name, const Session *except);
-// Somebody has done something, so the room's time starts again.
+// Somebody has done something, so the room's time starts again, and it is listed as it now is.
 void room_stir(Room *room);
 
 Member *member_create(Arcade *arcade, Player *player, Role role, List *list);
 // Leaves whatever it is in, losing a running match, and frees it. A room closes behind its last
 // person.
 void member_leave(Member *member);
+// Its former player is left for the caller to release.
+void member_hand_over(Member *member, Player *player);
 // NULL for a bot, or a player who is away.
 Session *member_session(const Member *member);
 // The player's session has gone. In a running match a registered player's seat waits, and

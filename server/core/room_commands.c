@@ -3,12 +3,15 @@
 
 #include <strings.h>
 
+#include "common/unicode.h"
+#include "server/core/away.h"
+#include "server/core/cluster.h"
 #include "server/core/name.h"
 #include "server/core/play.h"
 #include "server/core/player.h"
 #include "server/core/table.h"
 
-enum { MOST_LISTED = 100, SHOWN_ROOMS = 15, MOST_KICKED = 64 };
+enum { MOST_KICKED = 64 };
 
 typedef struct {
     const char *game, *mode;
@@ -24,15 +27,6 @@ typedef struct {
     Strength strength;
 } BotRequest;
 
-typedef struct {
-    Span rooms, shown;
-    int32_t count;
-} RoomList;
-
-static const Message room_list = {
-    MESSAGE("rooms", "reply.rooms", RoomList, FIELD(RoomList, rooms, AS_LIST(room_listed)),
-            FIELD(RoomList, shown, AS_LIST(room_listed), .screen_only = true),
-            FIELD(RoomList, count, AS_INT))};
 static const Message left = {EMPTY_MESSAGE("left", "reply.left")};
 static const Message kicked = {EMPTY_MESSAGE("kicked", "push.kicked")};
 
@@ -49,9 +43,8 @@ static const Message was_kicked = {REFUSAL("kicked", "error.kicked")};
 bool rooms_check_free(const Session *session, const void *request, Refusal *refusal)
 {
     (void)request;
-    const Member *member = session->player->member;
-    return !member || !table_is_seated(member) ||
-           refusal_set(refusal, &refusal_in_room, member->room->code);
+    Place place = place_of(session);
+    return !place.seated || refusal_set(refusal, &refusal_in_room, place.room);
 }
 
 bool rooms_check_openable(const Session *session, const void *request, Refusal *refusal)
@@ -62,6 +55,7 @@ bool rooms_check_openable(const Session *session, const void *request, Refusal *
 
 void rooms_step_out(Session *session)
 {
+    away_end(session, (Departure){.leaves = true});
     if (session->player->member)
         member_leave(session->player->member);
 }
@@ -127,6 +121,7 @@ static void run_create(Session *session, const void *object)
     rooms_step_out(session);
     Room *room = room_create(session->arcade, game, rules, &options);
     room->private = request->private;
+    room_stir(room);
     room_add(room, session->player, ROLE_PLAYER);
     rooms_reply(session, room);
 }
@@ -135,7 +130,9 @@ static void run_join(Session *session, const void *request)
 {
     const char *code = ((const OneWord *)request)->text;
     Room *room = room_find(session->arcade, code);
-    if (!room) {
+    if (room_node(session->arcade, code) != NODE_HERE && !session->peer.stands_in) {
+        away_forward(session, room_node(session->arcade, code), &command_join, request);
+    } else if (!room) {
         session_refuse_as(session, &refusal_no_room, code);
     } else if (rooms_admit(session, room, ROLE_PLAYER)) {
         rooms_reply(session, room);
@@ -144,21 +141,6 @@ static void run_join(Session *session, const void *request)
             table_start(room, NULL);
         }
     }
-}
-
-static void run_rooms(Session *session, const void *request)
-{
-    (void)request;
-    Buffer views = {0};
-    int32_t count = 0;
-    for (int playing = 0; playing <= 1; playing++) // those that can be joined come first
-        for (const Room *room = session->arcade->rooms; room; room = room->hh.next)
-            if (!room->private && room_is_playing(room) == playing && count++ < MOST_LISTED)
-                *BUFFER_PUSH(&views, RoomView) = room_view(room);
-    Span all = BUFFER_SPAN(&views, RoomView);
-    session_reply(session, &room_list,
-                  &(RoomList){all, {all.items, MIN(all.count, SHOWN_ROOMS)}, count});
-    buffer_fini(&views);
 }
 
 static bool check_placed(const Session *session, const void *request, Refusal *refusal)
@@ -215,23 +197,27 @@ static void run_rematch(Session *session, const void *request)
     run_start(session, request);
 }
 
-static Member *find_member(const List *members, const char *name, const Player *player)
+static Member *find_member(const List *members, const char *name)
 {
-    LIST_EACH (members, Member, link, member)
-        if (member->player ? member->player == player : strcasecmp(member->name, name) == 0)
-            return member;
-    return NULL;
+    char *wanted = unicode_fold(name);
+    Member *found = NULL;
+    LIST_EACH (members, Member, link, member) {
+        const Registration *registration = member->player ? member->player->registration : NULL;
+        if (strcmp(registration ? registration->key : member->name, wanted) == 0)
+            found = member;
+    }
+    free(wanted);
+    return found;
 }
 
 static void run_kick(Session *session, const void *request)
 {
     const char *name = ((const OneWord *)request)->text;
     Room *room = session->player->member->room;
-    Player *player = player_find_online(session->arcade, name);
-    Member *member = find_member(&room->players, name, player);
+    Member *member = find_member(&room->players, name);
     if (!member)
-        member = find_member(&room->spectators, name, player);
-    if (!member || player == session->player) {
+        member = find_member(&room->spectators, name);
+    if (!member || member->player == session->player) {
         session_refuse_as(session, &refusal_no_player, name);
         return;
     }
@@ -303,26 +289,24 @@ const Command command_join = {
     .sends = MESSAGES(&room_reply, &refusal_no_room, &room_full, &room_busy, &was_kicked),
 };
 
-const Command command_rooms = {.request = EMPTY_REQUEST("rooms"),
-                               .topic = TOPIC_ROOMS,
-                               .run = run_rooms,
-                               .sends = MESSAGES(&room_list)};
-
 const Command command_leave = {.request = EMPTY_REQUEST("leave"),
                                .topic = TOPIC_ROOMS,
                                .check = check_placed,
+                               .route = ROUTE_PLACE,
                                .run = run_leave,
                                .sends = MESSAGES(&left, &not_in_room)};
 
 const Command command_start = {.request = EMPTY_REQUEST("start"),
                                .topic = TOPIC_ROOMS,
                                .check = check_host,
+                               .route = ROUTE_PLACE,
                                .run = run_start,
                                .sends = MESSAGES(&play_moved, &play_update, &not_host, &too_few)};
 
 const Command command_rematch = {.request = EMPTY_REQUEST("rematch"),
                                  .topic = TOPIC_ROOMS,
                                  .check = check_between_matches,
+                                 .route = ROUTE_PLACE,
                                  .run = run_rematch,
                                  .sends = MESSAGES(&play_moved, &room_reply)};
 
@@ -330,6 +314,7 @@ const Command command_kick = {
     .request = REQUEST("kick", OneWord, FIELD_NAMED("name", OneWord, text, AS_STRING)),
     .topic = TOPIC_ROOMS,
     .check = check_host,
+    .route = ROUTE_PLACE,
     .run = run_kick,
     .sends = MESSAGES(&room_reply, &kicked),
 };
@@ -340,6 +325,7 @@ const Command command_bot = {
                              .initial = STRENGTH_NORMAL)),
     .topic = TOPIC_ROOMS,
     .check = check_bot,
+    .route = ROUTE_PLACE,
     .run = run_bot,
     .sends = MESSAGES(&room_reply, &play_moved),
 };

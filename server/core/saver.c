@@ -1,6 +1,7 @@
 #include "server/core/saver.h"
 
 #include "common/log.h"
+#include "server/core/admission.h"
 #include "server/core/holds.h"
 #include "server/core/player.h"
 #include "server/core/task.h"
@@ -81,6 +82,12 @@ static void on_committed(Arcade *arcade, Batch *batch)
         log_info("store_recovered", "the store works again");
     saver->failure_logged = false;
     meter_time(&arcade->meter.flush_delay, arcade->deadlines.now - batch->made_at);
+    BUFFER_EACH (&batch->changes, Changes, changes) {
+        if (changes->lost) {
+            holds_forfeit(arcade, changes->id);
+            admission_lose(changes->player);
+        }
+    }
     saver->committed = batch->number;
     saver->batch = NULL;
     BUFFER_EACH (&batch->changes, Changes, changes)

@@ -2,6 +2,7 @@
 
 #include "common/log.h"
 #include "server/core/admin.h"
+#include "server/core/away.h"
 #include "server/core/command.h"
 #include "server/core/holds.h"
 #include "server/core/linger.h"
@@ -34,6 +35,7 @@ const Message *const session_messages[] = {&push_shutdown,
                                            &refusal_too_fast,
                                            &refusal_cleartext,
                                            &refusal_plays_only,
+                                           &refusal_muted,
                                            &refusal_unknown_op,
                                            &refusal_unknown_game,
                                            &refusal_guest,
@@ -51,7 +53,7 @@ const Message *const session_messages[] = {&push_shutdown,
 
 bool session_is_seen(const Session *session)
 {
-    return !session->peer.is_operator;
+    return !session->peer.is_operator && !session->peer.stands_in;
 }
 
 static List *list_of(const Session *session)
@@ -106,11 +108,13 @@ void session_become(Session *session, Player *player)
     if (former == player)
         return;
     Session *older = player ? player->session : NULL;
+    away_end(session, (Departure){.lingers = !player && former && former->linger});
     if (former)
         former->current = session->match ? session->match->id : 0;
     if (older) {
         player->current = older->match ? older->match->id : 0;
         session_dismiss(older, &push_replaced);
+        away_end(older, (Departure){.lingers = true});
         older->player = NULL;
         older->match = NULL;
     }
@@ -272,6 +276,15 @@ void session_push_rendered(Session *session, const Buffer *bytes)
         append_push(session, bytes, NULL);
 }
 
+void session_relay(Session *session, const char *output)
+{
+    if (!*output || !takes_pushes(session))
+        return;
+    session->codec->relay(session, output);
+    session_prompt(session);
+    session_wake(session);
+}
+
 void session_wake(Session *session)
 {
     list_include(&session->arcade->woken, &session->woken);
@@ -279,7 +292,7 @@ void session_wake(Session *session)
 
 void session_prompt(Session *session)
 {
-    if (session->codec->prompt && !session->task && !session->closing)
+    if (session->codec->prompt && !session->task && !session->closing && !session->peer.stands_in)
         session->codec->prompt(session);
 }
 
@@ -333,10 +346,4 @@ Match *session_live_match(const Session *session)
     if (!match || match->status != STATUS_PLAYING)
         return NULL;
     return !match->seats || table_is_seated(session->player->member) ? match : NULL;
-}
-
-bool session_has_board(const Session *session)
-{
-    const Member *member = session->player->member;
-    return session_live_match(session) || (member && member->room && room_is_playing(member->room));
 }

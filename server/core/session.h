@@ -19,6 +19,7 @@ typedef struct {
     Tab *tab;    // of its address; NULL on this machine
     bool secure; // a password may cross this connection
     bool one_too_many, is_operator;
+    bool stands_in; // for a player on another node
 } Peer;
 
 // Why a session is sent away.
@@ -43,6 +44,8 @@ typedef struct {
     // Appends what says that a message's news is not on disk, and returns how many bytes before the
     // message's end it belongs.
     size_t (*mark_unsaved)(Session *session, Buffer *mark);
+    // Appends what a stand-in was told on another node: pushes, and perhaps the reply.
+    void (*relay)(Session *session, const char *output);
     void (*prompt)(Session *session); // optional: the session is ready for its next line
     void (*redraw)(Session *session); // optional: shows again where the session is
 } Codec;
@@ -59,6 +62,7 @@ struct Session {
     Match *match;      // the one last started or named
     struct Task *task; // while one runs, input waits
     struct Holds *holds;
+    struct Away *away; // its place, if that is on another node
     Peer peer;
     Screen screen;
     Deadline patience;
@@ -105,6 +109,7 @@ void session_push(Session *session, const Message *message, const void *object);
 void session_push_saved(Session *session, const Player *player, const Message *message,
                         const void *object);
 void session_push_rendered(Session *session, const Buffer *bytes);
+void session_relay(Session *session, const char *output);
 void session_wake(Session *session);
 void session_prompt(Session *session);
 void session_redraw(Session *session);
@@ -124,8 +129,6 @@ Screen session_bare_screen(const Session *session);
 void session_become(Session *session, Player *player);
 // The session's match, if it still has moves to make there.
 Match *session_live_match(const Session *session);
-// Whether it plays or watches a running match, and so has a board to look at.
-bool session_has_board(const Session *session);
 
 extern const Message push_shutdown, push_replaced, push_full, push_too_slow;
 // Every message that sessions, codecs and tasks send of their own accord.

@@ -1,4 +1,5 @@
 // Commands about the connection itself.
+#include "server/core/away.h"
 #include "server/core/command.h"
 #include "server/core/linger.h"
 #include "server/core/preferences.h"
@@ -76,6 +77,7 @@ static void run_plain(Session *session, const void *request)
 static void run_narrate(Session *session, const void *request)
 {
     session->screen.layout = ((const Switch *)request)->on ? LAYOUT_PAGE : LAYOUT_USUAL;
+    away_update(session);
     session_reply(session, &pong, NULL);
 }
 

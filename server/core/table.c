@@ -1,6 +1,7 @@
 #include "server/core/table.h"
 
 #include "server/core/broadcast.h"
+#include "server/core/cluster.h"
 #include "server/core/holds.h"
 #include "server/core/house_bot.h"
 #include "server/core/play.h"
@@ -22,6 +23,11 @@ static void on_timeout(Deadline *clock)
 {
     Member *member = CONTAINER_OF(clock, Member, clock);
     Room *room = member->room;
+    if (member->player->stands_in && cluster_is_cut_off(room->arcade)) { // it could not have moved
+        deadline_set(&room->arcade->deadlines, clock, limits_ms(room->arcade->limits.turn_seconds),
+                     on_timeout);
+        return;
+    }
     table_withdraw(member, "timeout", NULL);
     table_sweep(room);
 }
@@ -198,6 +204,15 @@ void table_look(const Member *member, bool with_history)
     table_view_init(&shown, room, member->seat, with_history ? 0 : room->match->events.length);
     shown.moved.quiet = false;
     session_reply(member_session(member), with_history ? &play_looked : &play_moved, &shown.moved);
+    table_view_fini(&shown);
+}
+
+void table_remind(const Member *member)
+{
+    TableView shown;
+    table_view_init(&shown, member->room, member->seat, member->room->match->events.length);
+    shown.moved.quiet = false;
+    session_push(member_session(member), &play_update, &shown.moved);
     table_view_fini(&shown);
 }
 

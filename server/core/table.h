@@ -16,5 +16,7 @@ void table_play_bot(Member *member, const char *move);
 bool table_is_seated(const Member *member);
 // Replies with the member's view, and with the history if `with_history`.
 void table_look(const Member *member, bool with_history);
+// Pushes the member's view.
+void table_remind(const Member *member);
 // Lets go of players who are away and have nothing to come back to. It may close the room.
 void table_sweep(Room *room);

@@ -37,7 +37,7 @@ void task_orphan(Task *task)
 static void end(Task *task)
 {
     Session *session = task->session;
-    if (session) {
+    if (session && session->task == task) {
         session->task = NULL;
         session_prompt(session);
         session_wake(session);
@@ -56,19 +56,37 @@ static void run(Job *job)
         SET_STRING(task->error, store_error(task->store));
 }
 
+void task_pause(Task *task, TaskFn *then)
+{
+    task->then = then;
+    task->pending = true;
+}
+
+void task_resume(Task *task, TaskFn *then)
+{
+    bool outermost = !task->stepping;
+    task->stepping = true;
+    task->pending = false;
+    if (task->session || task->unattended)
+        then(task);
+    task->stepping = !outermost;
+    if (outermost && !task->pending)
+        end(task);
+}
+
+static void refuse_failed(Task *task)
+{
+    if (task->session)
+        session_refuse_as(task->session, &refusal_store_failed, "");
+}
+
 static void done(Job *job)
 {
     Task *task = CONTAINER_OF(job, Task, job);
     arcade_job_done(task->arcade, task->lane);
-    task->pending = false;
     if (task->status == STORE_FAILED)
         saver_note_failure(&task->arcade->saver, task->error);
-    if (task->session && task->status == STORE_FAILED)
-        session_refuse_as(task->session, &refusal_store_failed, "");
-    else if (task->session || (task->unattended && task->status != STORE_FAILED))
-        task->then(task);
-    if (!task->pending)
-        end(task);
+    task_resume(task, task->status == STORE_FAILED ? refuse_failed : task->then);
 }
 
 void task_refuse_busy(Task *task, Lane lane)
@@ -91,8 +109,7 @@ bool task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)
 {
     if (!task->unattended && is_full(task->arcade, lane)) {
         task_refuse_busy(task, lane);
-        if (!task->work) // later steps are ended by done()
-            end(task);
+        task_resume(task, task_nothing);
         return false;
     }
     task->job = (Job){.run = run, .done = done};
@@ -106,11 +123,6 @@ bool task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)
     return true;
 }
 
-static void refuse_stale(Task *task)
-{
-    session_refuse_as(task->session, &refusal_store_failed, "");
-}
-
 void task_nothing(Task *task)
 {
     (void)task;
@@ -119,7 +131,7 @@ void task_nothing(Task *task)
 static void read_if_saved(Task *task, TaskFn *work, TaskFn *then)
 {
     bool saved = task->batch <= task->arcade->saver.committed;
-    task_run(task, LANE_STORE, saved ? work : task_nothing, saved ? then : refuse_stale);
+    task_run(task, LANE_STORE, saved ? work : task_nothing, saved ? then : refuse_failed);
 }
 
 void task_read(Task *task, TaskFn *work, TaskFn *then)
@@ -131,8 +143,7 @@ void task_read(Task *task, TaskFn *work, TaskFn *then)
         return;
     }
     task->work = work;
-    task->then = then;
-    task->pending = true;
+    task_pause(task, then);
     list_append(&arcade->awaiting_save, &task->awaiting);
 }
 

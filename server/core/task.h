@@ -17,7 +17,7 @@ struct Task {
     StoreStatus status;     // for `work` to set; on STORE_FAILED the request is refused
     TaskFn *work, *then, *fini;
     Lane lane;
-    bool pending, unattended;
+    bool pending, unattended, stepping;
     Link awaiting;
     int64_t batch; // that it awaits
     size_t size;
@@ -37,6 +37,10 @@ bool task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then);
 void task_read(Task *task, TaskFn *work, TaskFn *then);
 // After each batch, written or not.
 void tasks_resume_after_save(Arcade *arcade);
+// Waits for something that is no job. `then` is only kept, for whoever resumes it.
+void task_pause(Task *task, TaskFn *then);
+// Runs a step on the loop, and ends the task unless that goes on. A step may also begin a new task.
+void task_resume(Task *task, TaskFn *then);
 void task_nothing(Task *task);
 void task_refuse_busy(Task *task, Lane lane);
 void task_orphan(Task *task);

@@ -3,6 +3,7 @@
 #include "protocol/render.h"
 #include "server/core/command.h"
 #include "server/core/match.h"
+#include "server/core/place.h"
 #include "server/core/player.h"
 #include "server/core/question.h"
 
@@ -18,7 +19,7 @@ const Message text_prompt = {MESSAGE("prompt", "prompt", Prompt, FIELD(Prompt, p
 static void write_text(Session *session, Buffer *out, Value value, bool whole_lines)
 {
     void (*render)(Buffer *, const Screen *, Value) = whole_lines ? render_lines : render_text;
-    bool crlf = session->audience == AUDIENCE_PERSON;
+    bool crlf = session->audience == AUDIENCE_PERSON && !session->peer.stands_in;
     if (!crlf && session->framer.charset == CHARSET_UTF8) {
         render(out, &session->screen, value);
         return;
@@ -52,11 +53,9 @@ static void prompt(Session *session)
     bool is_person = session->audience == AUDIENCE_PERSON;
     if (session->prompted || (!is_person && !session->question))
         return;
-    const Match *match = session_live_match(session);
-    Prompt shown = {match                     ? games[match->game]->name
-                    : session->player->member ? "room"
-                                              : "lobby",
-                    player_name(session->player)};
+    int game = place_game_in_play(session);
+    const char *elsewhere = session->player->member || session->away ? "room" : "lobby";
+    Prompt shown = {game < 0 ? elsewhere : games[game]->name, player_name(session->player)};
     write_text(session, &session->output,
                session->question ? question_value(session->question)
                                  : (Value){&text_prompt, &shown},
@@ -69,6 +68,13 @@ static void render_push(Session *session, Value value, Buffer *out)
     write_text(session, out, value, true);
 }
 
+static void relay(Session *session, const char *output)
+{
+    text_leave_prompt(session);
+    charset_encode(session->framer.charset, session->audience == AUDIENCE_PERSON, output,
+                   strlen(output), &session->output);
+}
+
 static size_t mark_unsaved(Session *session, Buffer *mark)
 {
     write_text(session, mark, (Value){&text_unsaved, NULL}, true);
@@ -78,7 +84,8 @@ static size_t mark_unsaved(Session *session, Buffer *mark)
 static void redraw(Session *session)
 {
     if (session->audience == AUDIENCE_PERSON)
-        (session_has_board(session) ? command_look : command_lobby).run(session, &(Request){0});
+        command_execute(session, place_has_board(session) ? &command_look : &command_lobby,
+                        &(Request){0});
 }
 
 static void greet(Session *session)
@@ -96,6 +103,7 @@ const Codec text_codec = {.greet = greet,
                           .refuse = refuse,
                           .render_push = render_push,
                           .interrupt = text_leave_prompt,
+                          .relay = relay,
                           .mark_unsaved = mark_unsaved,
                           .prompt = prompt,
                           .redraw = redraw};

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/unicode.h"
+#include "server/core/away.h"
 #include "server/core/command.h"
 #include "server/core/player.h"
 #include "server/core/question.h"
@@ -59,8 +60,13 @@ static void run_command(Session *session, const Command *command, const char *na
     question_run(session, command, name, words);
 }
 
-static void play_move(Session *session, const Match *match, char *line)
+static void play_move(Session *session, char *line)
 {
+    const Match *match = session_live_match(session);
+    if (!match) {
+        away_type(session, line);
+        return;
+    }
     const Game *game = games[match->game];
     FirstWord word = first_word(line);
     char *rest = line, *spelled = NULL;
@@ -80,21 +86,28 @@ static void play_move(Session *session, const Match *match, char *line)
         session_reply(session, &text_suggestion, &(Refusal){.suggestion = suggestion});
 }
 
+void text_input_move(Session *session, const char *line)
+{
+    char *copy = memory_string(line);
+    play_move(session, copy);
+    free(copy);
+}
+
 // `raw` is the line as it was before NFKC.
 static void run_line(Session *session, char *line, char *raw)
 {
     bool slashed = *line == '/' && line[1];
     line += slashed;
-    const Match *match = session_live_match(session);
+    bool in_match = place_game_in_play(session) >= 0;
     size_t number = (size_t)(line[0] - '1');
-    if (!match && number < game_count && (!line[1] || line[1] == ' ')) {
+    if (!in_match && number < game_count && (!line[1] || line[1] == ' ')) {
         run_command(session, &command_play, games[number]->name, after_first_word(line));
         return;
     }
     char *words = line;
     const char *name = take_name(session, &words);
     const Command *command = name ? typed_command(name) : NULL;
-    if (command == &command_look && !session_has_board(session) && !*words)
+    if (command == &command_look && !place_has_board(session) && !*words)
         command = &command_lobby; // where a person is between matches
     if (command && command->verbatim && strcspn(raw, " ") < strlen(raw) &&
         strcmp(after_first_word(line), words) == 0)
@@ -103,8 +116,8 @@ static void run_line(Session *session, char *line, char *raw)
         run_command(session, command, NULL, words);
     } else if (name) {
         run_command(session, &command_play, name, words);
-    } else if (match && !slashed) {
-        play_move(session, match, line);
+    } else if (in_match && !slashed) {
+        play_move(session, line);
     } else {
         // Only the first word is shown again: a password may follow it.
         FirstWord word = first_word(line);
@@ -154,6 +167,7 @@ static void resize(Session *session)
     uint8_t former = session->screen.width;
     session->screen.width =
         (uint8_t)(width && width < SCREEN_USUAL_WIDTH ? MAX(width, NARROWEST) : 0);
+    away_update(session);
     if (session->screen.width != former && !session->has_spoken) // the menu came before the width
         session_redraw(session);
 }

@@ -5,9 +5,9 @@
 #include <sodium.h>
 #include <stdio.h>
 
+#include "server/core/admission.h"
 #include "server/core/entrance.h"
 #include "server/core/linger.h"
-#include "server/core/loader.h"
 #include "server/core/player.h"
 #include "server/core/task.h"
 
@@ -18,12 +18,10 @@ typedef struct {
 } Ticket;
 
 typedef struct {
-    Task task;
-    Account account; // a guest's has only its negative number
+    Admission admission; // a guest's account has only its negative number
     int64_t ends_at;
     Ticket ticket;
     ShownName name;
-    Loader loader;
 } Booking;
 
 typedef struct {
@@ -52,14 +50,15 @@ static Ticket sign(const Store *store, const Account *account, int64_t ends_at)
 
 static bool holds(const Store *store, const Booking *booking)
 {
-    return sodium_memcmp(sign(store, &booking->account, booking->ends_at).text,
+    return sodium_memcmp(sign(store, &booking->admission.account, booking->ends_at).text,
                          booking->ticket.text, sizeof(Ticket)) == 0;
 }
 
 static void issue(Session *session, Booking *booking)
 {
     Arcade *arcade = session->arcade;
-    booking->ticket = sign(arcade->store, &booking->account, arcade_time(arcade) + LIFE_SECONDS);
+    booking->ticket =
+        sign(arcade->store, &booking->admission.account, arcade_time(arcade) + LIFE_SECONDS);
     booking->name = player_shown_name(session->player);
     linger_allow(session->player);
     session_reply(session, &issued, booking);
@@ -67,7 +66,7 @@ static void issue(Session *session, Booking *booking)
 
 static void read_account(Task *task)
 {
-    Account *account = &((Booking *)task)->account;
+    Account *account = &((Booking *)task)->admission.account;
     task->status = store_read_account(task->store, account->id, account);
 }
 
@@ -81,12 +80,12 @@ static void run_ticket(Session *session, const void *request)
     (void)request;
     const Player *player = session->player;
     if (!player->registration) {
-        issue(session, &(Booking){.account.id = player->number});
+        issue(session, &(Booking){.admission.account.id = player->number});
         return;
     }
     Booking *booking = task_create(session, sizeof *booking, NULL);
-    booking->account.id = player->registration->id;
-    task_run(&booking->task, LANE_STORE, read_account, on_account);
+    booking->admission.account.id = player->registration->id;
+    task_run(&booking->admission.inquiry.task, LANE_STORE, read_account, on_account);
 }
 
 // A ticket would outlive the revoking of the token.
@@ -96,30 +95,15 @@ static bool check_ticket(const Session *session, const void *request, Refusal *r
     return !session->by_token || refusal_set(refusal, &refusal_plays_only, "");
 }
 
-static void load_player(Task *task)
+static void on_holder_read(Task *task)
 {
-    Booking *booking = (Booking *)task;
-    read_account(task);
-    if (task->status == STORE_OK)
-        task->status = holds(task->store, booking)
-                           ? loader_read(&booking->loader, task->store, &booking->account)
-                           : STORE_NOT_FOUND;
-}
-
-static void on_loaded(Task *task)
-{
-    Booking *booking = (Booking *)task;
-    if (task->status != STORE_OK) {
+    Admission *admission = &((Booking *)task)->admission;
+    admission->plays_only = admission->lingers = true;
+    admission->stale = &bad_ticket;
+    if (task->status == STORE_OK && holds(task->store, (Booking *)task))
+        admission_run(admission);
+    else
         session_refuse_as(task->session, &bad_ticket, "");
-    } else if (entrance_admit(task->session, &booking->loader, &booking->account)) {
-        task->session->plays_only = true;
-        linger_allow(task->session->player);
-    }
-}
-
-static void booking_fini(Task *task)
-{
-    loader_fini(&((Booking *)task)->loader);
 }
 
 static void run_resume(Session *session, const void *request)
@@ -128,14 +112,14 @@ static void run_resume(Session *session, const void *request)
     Booking read = {0};
     char *rest;
     SET_STRING(read.ticket.text, ((const ResumeRequest *)request)->ticket);
-    read.account.id = strtoll(read.ticket.text, &rest, 10);
+    read.admission.account.id = strtoll(read.ticket.text, &rest, 10);
     read.ends_at = *rest ? strtoll(rest + 1, NULL, 10) : 0;
-    Player *guest = player_find_guest(arcade, read.account.id);
-    if (read.ends_at > arcade_time(arcade) && read.account.id > 0) {
-        Booking *booking = task_create(session, sizeof *booking, booking_fini);
-        read.task = booking->task;
+    Player *guest = player_find_guest(arcade, read.admission.account.id);
+    if (read.ends_at > arcade_time(arcade) && read.admission.account.id > 0) {
+        Booking *booking = task_create(session, sizeof *booking, admission_fini);
+        read.admission.inquiry.task = booking->admission.inquiry.task;
         *booking = read;
-        task_run(&booking->task, LANE_STORE, load_player, on_loaded);
+        task_run(&booking->admission.inquiry.task, LANE_STORE, read_account, on_holder_read);
     } else if (guest && guest->linger && holds(arcade->store, &read)) {
         entrance_enter(session, guest, 0);
         linger_allow(guest);

@@ -1,8 +1,10 @@
 #include "server/core/watching.h"
 
+#include "server/core/away.h"
 #include "server/core/broadcast.h"
 #include "server/core/player.h"
 #include "server/core/room_commands.h"
+#include "server/core/seek.h"
 
 typedef struct {
     const char *room, *name;
@@ -16,7 +18,7 @@ static const Message following = {
     MESSAGE("following", "reply.following", WatchRequest, FIELD(WatchRequest, name, AS_STRING))};
 static const Message consent_set = {
     MESSAGE("spectators", "reply.spectators", Consent, FIELD(Consent, allowed, AS_BOOL))};
-static const Message watch_ended = {EMPTY_MESSAGE("watch_ended", "push.watch_ended")};
+const Message push_watch_ended = {EMPTY_MESSAGE("watch_ended", "push.watch_ended")};
 static const Message not_allowed = {REFUSAL("not_allowed", "error.not_watchable")};
 
 void watching_relay(const Player *player, const Match *match, const Moved *moved)
@@ -36,36 +38,66 @@ void watching_end(Player *player)
     LIST_EACH (&player->followers, Member, link, member) {
         Session *session = member_session(member);
         member_leave(member);
-        session_push(session, &watch_ended, NULL);
+        session_push(session, &push_watch_ended, NULL);
     }
 }
 
+// Returns false, and does nothing, if there is no such room here and no other node can have it.
+static bool watch_room(Session *session, const char *code)
+{
+    Room *room = room_find(session->arcade, code);
+    int64_t node = session->peer.stands_in ? NODE_HERE : room_node(session->arcade, code);
+    if (node != NODE_HERE) {
+        away_forward(session, node, &command_watch, &(WatchRequest){.room = code});
+    } else if (room && rooms_admit(session, room, ROLE_SPECTATOR)) {
+        rooms_reply(session, room);
+        if (room_is_playing(room))
+            session_redraw(session);
+    }
+    return room || node != NODE_HERE;
+}
+
+static void follow(Session *session, Player *player)
+{
+    if (!player->watchable || player == session->player) {
+        session_refuse_as(session, &not_allowed, player_shown_name(player).text);
+        return;
+    }
+    rooms_step_out(session);
+    member_create(session->arcade, session->player, ROLE_FOLLOWER, &player->followers);
+    session_reply(session, &following, &(WatchRequest){.name = player_shown_name(player).text});
+}
+
+static void on_sought(Task *task)
+{
+    const Seek *seek = (Seek *)task;
+    const Found *found = &seek->found;
+    Session *session = task->session;
+    Player *player = player_find_online(task->arcade, seek->asked);
+    Refusal refusal;
+    if (!rooms_check_free(session, NULL, &refusal)) // a match may have begun meanwhile
+        session_refuse(session, &refusal);
+    else if (watch_room(session, found->number ? found->room : seek->asked))
+        return;
+    else if (player)
+        follow(session, player);
+    else if (found->number && found->node != NODE_HERE)
+        away_forward(session, found->node, &command_watch, &(WatchRequest){.name = seek->asked});
+    else
+        session_refuse_as(session, &refusal_no_room, seek->asked);
+}
+
+// Typed, `room` may be a player's name, even one that is shaped like another node's code.
 static void run_watch(Session *session, const void *object)
 {
     const WatchRequest *request = object;
     const char *asked = request->room ? request->room : request->name ? request->name : "";
-    if (!*asked) {
+    if (!*asked)
         session_refuse(session, &(Refusal){.kind = &refusal_missing_field, .field = "room"});
-        return;
-    }
-    Room *room = request->room ? room_find(session->arcade, asked) : NULL;
-    Player *player = room ? NULL : player_find_online(session->arcade, asked);
-    if (player && player->member && player->member->role == ROLE_PLAYER &&
-        (player->watchable || !player->member->room->private))
-        room = player->member->room;
-    if (room) {
-        if (rooms_admit(session, room, ROLE_SPECTATOR)) {
-            rooms_reply(session, room);
-            if (room_is_playing(room))
-                session_redraw(session);
-        }
-    } else if (player && player->watchable && player != session->player) {
-        rooms_step_out(session);
-        member_create(session->arcade, session->player, ROLE_FOLLOWER, &player->followers);
-        session_reply(session, &following, &(WatchRequest){.name = player_shown_name(player).text});
-    } else {
-        session_refuse_as(session, player ? &not_allowed : &refusal_no_room, asked);
-    }
+    else if (request->room && room_find(session->arcade, asked))
+        watch_room(session, asked);
+    else
+        seek_run(seek_create(session, sizeof(Seek)), asked, on_sought);
 }
 
 static void run_spectators(Session *session, const void *request)
@@ -83,7 +115,7 @@ const Command command_watch = {
     .topic = TOPIC_CHAT,
     .check = rooms_check_free,
     .run = run_watch,
-    .sends = MESSAGES(&room_reply, &following, &watch_ended, &not_allowed),
+    .sends = MESSAGES(&room_reply, &following, &push_watch_ended, &not_allowed),
 };
 
 const Command command_spectators = {

@@ -66,6 +66,10 @@ static bool open_port(Listener *listener, Gate *gate, Port port)
 static bool open_admin(Listener *listener, Gate *gate)
 {
     const char *path = gate->ports->admin_socket;
+    if (!path) {
+        fputs("oraksil: neither XDG_STATE_HOME nor HOME is set; give --admin-socket\n", stderr);
+        return false;
+    }
     int descriptor = local_socket_bind(path), error = descriptor < 0 ? -errno : 0;
     if (!error) {
         listener->gate = gate;

@@ -5,6 +5,7 @@
 #include <sys/resource.h>
 
 #include "common/log.h"
+#include "server/core/cluster.h"
 #include "server/core/reload.h"
 #include "server/net/listeners.h"
 #include "server/net/workers.h"
@@ -69,7 +70,8 @@ static void on_before_sleep(uv_prepare_t *handle)
         uv_timer_start(&server->timer, on_timer, due > now ? due - now : 0, 0);
     }
     meter_time(&arcade->meter.loop_delay, uv_hrtime() / 1000000 - now);
-    if (arcade->stopping && arcade_is_idle(arcade) && !server->connections.count)
+    if (arcade->stopping && arcade_is_idle(arcade) && !server->connections.count &&
+        cluster_has_left(arcade))
         uv_stop(&server->loop);
 }
 
@@ -115,13 +117,16 @@ static bool serve(Server *server)
     workers_init(&server->workers, &server->loop, &arcade->deadlines.now);
     arcade->host = (Host){server, submit, unix_time, load_certificate, offer_certificate};
     connections_note_time(&server->connections);
-    bool opened = arcade_init(arcade);
+    Buffer error = {0};
+    bool opened = arcade_init(arcade, &error);
     if (opened) {
         listeners_announce(&server->listeners);
-        uv_run(&server->loop, UV_RUN_DEFAULT);
     } else {
-        fprintf(stderr, "oraksil: cannot read the store: %s\n", store_error(arcade->store));
+        fprintf(stderr, "oraksil: cannot use the store: %s\n", buffer_string(&error));
+        arcade_stop(arcade);
     }
+    buffer_fini(&error);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         uv_close((uv_handle_t *)&server->signals[i], NULL);
     uv_close((uv_handle_t *)&server->timer, NULL);

@@ -16,7 +16,8 @@ static void work(void *argument)
     enum { BACKGROUND_NICENESS = 10 };
     WorkQueue *queue = argument;
     Workers *workers = queue->workers;
-    if (queue != &workers->queues[LANE_STORE]) // a rush of logins or hints must not slow play down
+    if (queue != &workers->queues[LANE_STORE] &&
+        queue != &workers->queues[LANE_POST]) // a rush of logins or hints must not slow play down
         setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);
     uv_mutex_lock(&workers->mutex);
     while (!workers->stopping) {

@@ -2,8 +2,9 @@
 #include "server/store/internal.h"
 #include <stdlib.h>
 
-#define SELECT_ACCOUNT \
-    "SELECT id, name, password_hash, bot, key_hash, lang, color, plain FROM players WHERE "
+#define SELECT_ACCOUNT                                                                      \
+    "SELECT id, name, password_hash, bot, key_hash, lang, color, plain, node, tenure FROM " \
+    "players WHERE "
 
 static StoreStatus take_account(Store *store, Account *account)
 {
@@ -18,6 +19,8 @@ static StoreStatus take_account(Store *store, Account *account)
     SET_STRING(account->preferences.lang, sql_text(sql, 5));
     account->preferences.color = (uint8_t)sql_int(sql, 6);
     account->preferences.plain = (uint8_t)sql_int(sql, 7);
+    account->node = sql_int(sql, 8);
+    account->tenure = sql_int(sql, 9);
     return store_end(store, STORE_OK);
 }
 
@@ -31,6 +34,23 @@ StoreStatus store_read_account(Store *store, int64_t player, Account *account)
 {
     SQL_RUN(store->sql, SELECT_ACCOUNT "id = $1", SQL_INT(player));
     return take_account(store, account);
+}
+
+StoreStatus store_claim_account(Store *store, Account *account, int64_t released)
+{
+    Sql *sql = store->sql;
+    if (account->node == store->epoch || !sql_is_shared(sql))
+        return STORE_OK;
+    sql_begin(sql);
+    SQL_RUN(sql,
+            "UPDATE players SET node = $1, tenure = tenure + 1 WHERE id = $2"
+            " AND (tenure = $3 OR node NOT IN (SELECT id FROM nodes)) RETURNING tenure",
+            SQL_INT(store->epoch), SQL_INT(account->id), SQL_INT(released));
+    if (!sql_next_row(sql))
+        return store_end(store, STORE_TAKEN);
+    account->node = store->epoch;
+    account->tenure = sql_int(sql, 0);
+    return store_end(store, STORE_OK);
 }
 
 #define SET_SECRETS "UPDATE players SET password_hash = $1, key_hash = $2 WHERE id = $3"
@@ -81,12 +101,13 @@ StoreStatus store_create_account(Store *store, const char *key, Account *account
     Sql *sql = store->sql;
     char *likeness = likeness_of(account->name);
     sql_begin(sql);
-    SQL_RUN(
-        sql,
-        "INSERT INTO players (name, name_key, likeness, password_hash, key_hash)"
-        " SELECT $1, $2, $3, $4, $5 WHERE NOT EXISTS (SELECT 1 FROM players WHERE likeness = $3)"
-        " ON CONFLICT DO NOTHING RETURNING id",
-        SQL_TEXT(account->name), SQL_TEXT(key), SQL_TEXT(likeness), SECRETS_OF(&account->secrets));
+    SQL_RUN(sql,
+            "INSERT INTO players (name, name_key, likeness, password_hash, key_hash, node)"
+            " SELECT $1, $2, $3, $4, $5, $6 WHERE NOT EXISTS (SELECT 1 FROM players WHERE likeness "
+            "= $3)"
+            " ON CONFLICT DO NOTHING RETURNING id",
+            SQL_TEXT(account->name), SQL_TEXT(key), SQL_TEXT(likeness),
+            SECRETS_OF(&account->secrets), SQL_INT(store->epoch));
     account->id = sql_next_row(sql) ? sql_int(sql, 0) : 0;
     StoreStatus status = store_end(store, account->id ? STORE_OK : STORE_TAKEN);
     free(likeness);

@@ -40,6 +40,10 @@ static void sync_folder(char *path)
 // The copy takes its name only once it is whole and on disk.
 bool store_backup(const char *path, const char *target, Buffer *error)
 {
+    if (!store_is_file(path) || !store_is_file(target)) {
+        buffer_append_string(error, "backup is for a file; for PostgreSQL, use pg_dump");
+        return false;
+    }
     if (access(target, F_OK) == 0) {
         buffer_append_string(error, "that file exists already");
         return false;

@@ -8,12 +8,14 @@ bool store_batch_begin(Store *store, int64_t number)
     return sql_changed(store->sql);
 }
 
-bool store_batch_player(Store *store, int64_t player, int64_t finished)
+StoreStatus store_batch_player(Store *store, int64_t player, int64_t tenure, int64_t finished)
 {
     Sql *sql = store->sql;
-    SQL_RUN(sql, "SELECT finished, bot FROM players WHERE id = $1", SQL_INT(player));
+    SQL_RUN(sql, "SELECT finished, bot, tenure FROM players WHERE id = $1", SQL_INT(player));
     if (!sql_next_row(sql))
-        return false;
+        return STORE_NOT_FOUND;
+    if (tenure != STORE_ANY_TENURE && tenure != sql_int(sql, 2))
+        return STORE_TAKEN;
     store->batch_player = player;
     store->batch_finished = sql_int(sql, 0);
     store->batch_bot = sql_int(sql, 1);
@@ -24,7 +26,7 @@ bool store_batch_player(Store *store, int64_t player, int64_t finished)
     if (finished && total > STORE_HISTORY_KEPT)
         SQL_RUN(sql, "DELETE FROM finished_matches WHERE player = $1 AND number <= $2",
                 SQL_INT(player), SQL_INT(total - STORE_HISTORY_KEPT));
-    return true;
+    return STORE_OK;
 }
 
 #define UPSERT_COUNTER                                               \

@@ -6,6 +6,7 @@
 
 struct Store {
     Sql *sql;
+    char *location;
     int64_t epoch;
     Key secret;
     int64_t batch_player, batch_finished;

@@ -85,7 +85,23 @@ static const char second_format[] =
     "  subject TEXT NOT NULL,"
     "  ends_at BIGINT NOT NULL,"
     "  reason TEXT NOT NULL,"
-    "  PRIMARY KEY (kind, subject));";
+    "  PRIMARY KEY (kind, subject));"
+
+    // The rest is for a store that several nodes share. A player's tenure rises each time that
+    // another node takes it, and a batch must name the present one.
+    "ALTER TABLE players ADD COLUMN node BIGINT NOT NULL DEFAULT 0;"
+    "ALTER TABLE players ADD COLUMN tenure BIGINT NOT NULL DEFAULT 0;"
+    "CREATE TABLE nodes ("
+    "  id INTEGER PRIMARY KEY,"
+    "  term BIGINT NOT NULL,"
+    "  slot BIGINT NOT NULL,"
+    "  beat BIGINT NOT NULL);"
+    "CREATE TABLE mail ("
+    "  receiver BIGINT NOT NULL,"
+    "  sender BIGINT NOT NULL,"
+    "  number BIGINT NOT NULL,"
+    "  body TEXT NOT NULL,"
+    "  PRIMARY KEY (receiver, sender, number));";
 
 const char *const schema_steps[] = {first_format, second_format};
 const int schema_step_count = COUNT_OF(schema_steps);

@@ -15,11 +15,9 @@ typedef struct {
 
 #define SQL_INT(value) ((SqlValue){.number = (value)})
 #define SQL_TEXT(string) ((SqlValue){.text = (string), .number = (int64_t)strlen(string)})
-#define SQL_BYTES(start, length) \
-    ((SqlValue){.text = (start) ? (start) : "", .number = (int64_t)(length)})
 
-// Opens for one server only, and checks that the file is whole and ours. On NULL, see `error`.
-Sql *sql_open(const char *path, Buffer *error);
+// A file is opened for one server only, and checked to be whole and ours. On NULL, see `error`.
+Sql *sql_open(const char *location, Buffer *error);
 void sql_close(Sql *sql);
 const char *sql_error(const Sql *sql);
 
@@ -30,6 +28,7 @@ char *sqlite_file_name(const char *path);
 // Runs those of `steps` that the database has not had yet, in one transaction.
 bool sql_migrate(Sql *sql, const char *const *steps, int count);
 
+// Its writes take turns with all others.
 void sql_begin(Sql *sql);
 // Ends a transaction, or a run of statements outside one. On false nothing was kept.
 bool sql_end(Sql *sql);
@@ -46,3 +45,14 @@ bool sql_changed(Sql *sql);
 bool sql_next_row(Sql *sql);
 int64_t sql_int(Sql *sql, int column);
 const char *sql_text(Sql *sql, int column);
+// The first number that a statement without parameters gives, or 0.
+int64_t sql_ask(Sql *sql, const char *statement);
+// After rows were inserted with their ids.
+void sql_restart_ids(Sql *sql);
+
+// Whether several servers can use it at once. The two that follow need that.
+bool sql_is_shared(const Sql *sql);
+void sql_listen(Sql *sql, const char *channel);
+// Waits for a notice, for the other descriptor or for the time. Returns whether a notice has come,
+// or may have been missed.
+bool sql_await_notice(Sql *sql, int other_descriptor, int timeout_ms);

@@ -23,18 +23,19 @@ static bool begin_epoch(Store *store)
     if (!read_secret(store))
         sql_fail(sql, "it is damaged; restore a backup");
     accounts_fill_likenesses(sql);
-    sql_run(sql, "INSERT INTO epochs (last_batch) VALUES (0) RETURNING id", NULL, 0);
-    store->epoch = sql_next_row(sql) ? sql_int(sql, 0) : 0;
+    store->epoch = sql_ask(sql, "INSERT INTO epochs (last_batch) VALUES (0) RETURNING id");
     return sql_end(sql);
 }
 
-Store *store_open(const char *path, Buffer *error)
+Store *store_open(const char *location, Buffer *error)
 {
-    Store store = {.sql = sql_open(path, error)};
+    Store store = {.sql = sql_open(location, error)};
     if (!store.sql)
         return NULL;
-    if (sql_migrate(store.sql, schema_steps, schema_step_count) && begin_epoch(&store))
+    if (sql_migrate(store.sql, schema_steps, schema_step_count) && begin_epoch(&store)) {
+        store.location = memory_string(location);
         return memory_copy(&store, sizeof store);
+    }
     buffer_append_string(error, sql_error(store.sql));
     sql_close(store.sql);
     return NULL;
@@ -43,6 +44,7 @@ Store *store_open(const char *path, Buffer *error)
 void store_close(Store *store)
 {
     sql_close(store->sql);
+    free(store->location);
     free(store);
 }
 

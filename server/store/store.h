@@ -16,14 +16,24 @@ typedef enum {
     STORE_FAILED, // store_error() says why
 } StoreStatus;
 
-enum { STORE_HISTORY_KEPT = 200, STORE_MOST_SEATS = 8 };
+enum { STORE_HISTORY_KEPT = 200, STORE_MOST_SEATS = 8, STORE_ANY_TENURE = -1 };
 
-// Creates the file if need be. On NULL, `error` holds one line that names the cause.
-Store *store_open(const char *path, Buffer *error);
+extern const bool store_has_postgres;
+
+// A store's location is a file's path or a URL.
+bool store_is_file(const char *location);
+// What a message may say of it: a URL can hold a password.
+const char *store_describe(const char *location);
+
+// Creates the file or the tables if need be. On NULL, `error` holds one line that names the cause.
+Store *store_open(const char *location, Buffer *error);
 void store_close(Store *store);
 const char *store_error(const Store *store);
 // Copies a store, in use or not, to a new file.
 bool store_backup(const char *path, const char *target, Buffer *error);
+
+// Copies all of a store into another that has no players, in one transaction.
+bool store_copy(const char *source, const char *target, Buffer *error);
 
 // Any thread may call these two.
 int64_t store_epoch(const Store *store);     // no other opening of this store has had it
@@ -50,7 +60,8 @@ typedef struct {
     char name[96];
     Secrets secrets;
     Preferences preferences;
-    bool bot; // it has made a token, and is ranked apart for good
+    bool bot;             // it has made a token, and is ranked apart for good
+    int64_t node, tenure; // who may write its matches, and under what number
 } Account;
 
 typedef void CounterFn(void *context, const char *name, int64_t value);
@@ -60,6 +71,9 @@ StoreStatus store_find_account(Store *store, const char *key, Account *account);
 StoreStatus store_read_account(Store *store, int64_t player, Account *account);
 // Sets the account's id. STORE_TAKEN also if its name looks like another's.
 StoreStatus store_create_account(Store *store, const char *key, Account *account);
+// For an account just read: makes this node its holder. STORE_TAKEN while another that lives holds
+// it, unless under the tenure `released`.
+StoreStatus store_claim_account(Store *store, Account *account, int64_t released);
 // STORE_NOT_FOUND unless the secrets are still `former`.
 StoreStatus store_set_secrets(Store *store, const Account *account, const Secrets *former);
 // Leaves the account with its secrets as given, and without tokens.
@@ -157,9 +171,9 @@ typedef struct {
 
 // On false, go straight to store_batch_end().
 bool store_batch_begin(Store *store, int64_t number);
-// The calls that follow are about this player, who has finished so many more matches. On false
-// the account is gone: skip them.
-bool store_batch_player(Store *store, int64_t player, int64_t finished);
+// The calls that follow are about this player, who has finished so many more matches. Skip
+// them on STORE_NOT_FOUND, and on STORE_TAKEN: that tenure has ended.
+StoreStatus store_batch_player(Store *store, int64_t player, int64_t tenure, int64_t finished);
 void store_batch_counter(Store *store, const CounterChange *change);
 void store_batch_preferences(Store *store, const Preferences *preferences);
 void store_batch_score(Store *store, const char *board, int64_t score);

@@ -35,7 +35,7 @@ static void open_arcade(Stage *stage)
     };
     stage->arcade.limits.idle_seconds = INT32_MAX; // days pass on a stage
     REQUIRE(stage->arcade.store);
-    REQUIRE(arcade_init(&stage->arcade));
+    REQUIRE(arcade_init(&stage->arcade, &(Buffer){0}));
 }
 
 static void close_arcade(void *argument)
@@ -169,7 +169,7 @@ Visitor *visitor_member(Stage *stage, const char *name)
     if (store_find_account(store, name, &account) != STORE_OK)
         REQUIRE(store_create_account(store, name, &account) == STORE_OK);
     Loader loader = {0};
-    REQUIRE(loader_read(&loader, store, &account) == STORE_OK);
+    REQUIRE(loader_read(&loader, store, account.id) == STORE_OK);
     session_become(&visitor->session, loader_install(&loader, &stage->arcade, &account));
     loader_fini(&loader);
     return visitor;

@@ -35,7 +35,7 @@ static void apply(Store *store, int64_t number, int64_t player, int64_t value)
                                {"b", STORE_KEEP_MAX, value},
                                {"c", STORE_KEEP_MIN, value},
                                {"d", STORE_SET, value}};
-    if (store_batch_begin(store, number) && store_batch_player(store, player, 0))
+    if (store_batch_begin(store, number) && (store_batch_player(store, player, 0, 0) == STORE_OK))
         for (size_t i = 0; i < COUNT_OF(changes); i++)
             store_batch_counter(store, &changes[i]);
     ck_assert_int_eq(store_batch_end(store), STORE_OK);

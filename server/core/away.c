@@ -1,0 +1,256 @@
+#include "server/core/away.h"
+
+#include "protocol/json_write.h"
+#include "server/core/letters.h"
+#include "server/core/player.h"
+#include "server/core/record.h"
+#include "server/core/shared_match.h"
+#include "server/core/watching.h"
+
+typedef struct Waiting {
+    Task task;
+    const Command *command;
+    Buffer request; // as JSON
+    void (*otherwise)(Session *session, int game, uint64_t since);
+    int game;
+    uint64_t since;
+} Waiting;
+
+bool away_takes(const Session *session, const Command *command, const void *request)
+{
+    if (!session->away || command->route == ROUTE_HOME)
+        return false;
+    const Place *place = &session->away->place;
+    if (command->route != ROUTE_MATCH)
+        return command->route == ROUTE_PLACE || *place->room;
+    const char *match = field_string(message_field(&command->request, "match"), request);
+    return *match ? strcmp(match, place->match.text) == 0 : !session->match;
+}
+
+static void introduce(const Session *session, const Away *away)
+{
+    const Player *player = session->player;
+    const Screen *screen = &session->screen;
+    Buffer counters = {0};
+    Counters none = {0};
+    counters_write_changes(&player->counters, &none, &counters);
+    counters_fini(&none);
+    Arrival arrival = {
+        .visit = away->id,
+        .begins = !away->session,
+        .number = player->number,
+        .account = player->registration ? player->registration->id : 0,
+        .name = player_name(player),
+        .counters = buffer_string(&counters),
+        .lang = screen->language->code,
+        .bot = player_is_bot(player),
+        .color = screen->color,
+        .audience = session->audience,
+        .layout = screen->layout,
+        .width = screen->width,
+    };
+    BUFFER_EACH (&player->ignored, int64_t, number)
+        arrival.ignored[arrival.ignored_count++].number = *number;
+    cluster_send(session->arcade, away->node, &letter_arrive, &arrival);
+    buffer_fini(&counters);
+}
+
+void away_update(Session *session)
+{
+    if (session->away)
+        introduce(session, session->away);
+}
+
+static void waiting_fini(Task *task)
+{
+    buffer_fini(&((Waiting *)task)->request);
+}
+
+static Waiting *send_errand(Session *session, int64_t node, Errand errand, Value request)
+{
+    Arcade *arcade = session->arcade;
+    Away *away = session->away;
+    if (!away || away->node != node) {
+        away = memory_zeroed(sizeof *away);
+        *away = (Away){.id = ++arcade->last_correspondence, .node = node, .arcade = arcade};
+        HASH_ADD(hh, arcade->aways, id, sizeof away->id, away);
+        introduce(session, away);
+    }
+    errand.visit = away->id;
+    errand.with_text = session->with_text;
+    cluster_send_with(arcade, node, &letter_request, &errand, request);
+    away->errand = task_create(session, sizeof(Waiting), waiting_fini);
+    task_pause(&away->errand->task, NULL);
+    return away->errand;
+}
+
+static void send_command(Session *session, int64_t node, Errand errand, const Command *command,
+                         const void *request)
+{
+    if (cluster_is_cut_off(session->arcade)) {
+        session_refuse_as(session, &refusal_store_failed, "");
+        return;
+    }
+    Waiting *waiting = send_errand(session, node, errand, (Value){&command->request, request});
+    waiting->command = command;
+    json_write_object(&waiting->request, &command->request, request, JSON_FOR_WIRE);
+}
+
+void away_forward(Session *session, int64_t node, const Command *command, const void *request)
+{
+    send_command(session, node, (Errand){.text = command->request.name}, command, request);
+}
+
+void away_type(Session *session, const char *move)
+{
+    send_command(session, session->away->node, (Errand){.kind = ERRAND_TYPED, .text = move},
+                 &command_move, &(MoveRequest){.move = move, .turn = ANY_TURN});
+}
+
+void away_return(Session *session, int64_t node)
+{
+    send_errand(session, node, (Errand){.kind = ERRAND_RETURN}, (Value){0});
+}
+
+void away_pair(Session *session, int64_t node, int game, uint64_t since,
+               void (*otherwise)(Session *session, int game, uint64_t since))
+{
+    Errand errand = {.kind = ERRAND_PAIR,
+                     .text = games[game]->name,
+                     .waited_ms = (int64_t)(session->arcade->deadlines.now - since)};
+    Waiting *waiting = send_errand(session, node, errand, (Value){0});
+    waiting->otherwise = otherwise;
+    waiting->game = game;
+    waiting->since = since;
+}
+
+static void do_without(Task *task)
+{
+    Waiting *waiting = (Waiting *)task;
+    if (waiting->otherwise)
+        waiting->otherwise(task->session, waiting->game, waiting->since);
+    if (!waiting->command)
+        return;
+    Request request;
+    Refusal refusal;
+    cJSON *json = cJSON_Parse(buffer_string(&waiting->request));
+    if (bind_json(&waiting->command->request, &request, json, NULL, &refusal))
+        command_execute(task->session, waiting->command, &request);
+    else
+        session_refuse(task->session, &refusal);
+    cJSON_Delete(json);
+}
+
+static void destroy(Away *away)
+{
+    Waiting *unanswered = away->errand;
+    if (away->session)
+        away->session->away = NULL;
+    HASH_DEL(away->arcade->aways, away);
+    free(away);
+    if (unanswered)
+        task_resume(&unanswered->task, do_without);
+}
+
+static void depart(Away *away, Departure departure)
+{
+    departure.visit = away->id;
+    cluster_send(away->arcade, away->node, &letter_depart, &departure);
+    destroy(away);
+}
+
+void away_end(Session *session, Departure departure)
+{
+    if (session->away)
+        depart(session->away, departure);
+}
+
+static Session *session_of(const Away *away)
+{
+    return away->session ? away->session : away->errand ? away->errand->task.session : NULL;
+}
+
+static void take_place(Away *away, Session *session, const Place *place)
+{
+    bool another = strcmp(place->room, away->place.room) != 0 ||
+                   strcmp(place->match.text, away->place.match.text) != 0;
+    away->place = *place;
+    if (!place->taken)
+        return;
+    if (another && (place->role == ROLE_PLAYER || !session_live_match(session)))
+        session->match = NULL; // which makes the room's the current one
+    if (away->session)
+        return;
+    away_end(session, (Departure){.leaves = true});
+    if (session->player->member)
+        member_leave(session->player->member);
+    away->session = session;
+    session->away = away;
+}
+
+// Its state is not in the record, so the match is played again for it.
+static void keep_match(Player *player, const cJSON *json, int seat)
+{
+    Match *recorded = record_read(json, &(Record){0}, &(Refusal){0});
+    if (!recorded)
+        return;
+    const GameData *data = &player->arcade->content->games[recorded->game];
+    Match *again = record_fits(recorded, data) ? record_play_again(recorded, data) : NULL;
+    if (again && again->status != STATUS_PLAYING && seat < again->seats)
+        player_remember(player, shared_match_keepsake(again, seat));
+    if (again)
+        match_destroy(again);
+    match_destroy(recorded);
+}
+
+static void on_report(const Delivery *delivery, const void *letter)
+{
+    const VisitReport *report = letter;
+    Away *away;
+    HASH_FIND(hh, delivery->arcade->aways, &report->visit, sizeof report->visit, away);
+    Session *session = away ? session_of(away) : NULL;
+    if (!session || session->closing) {
+        if (away)
+            depart(away, (Departure){0});
+        return;
+    }
+    player_take_changes(session->player, report->changes);
+    if (delivery->enclosure)
+        keep_match(session->player, delivery->enclosure, report->seat);
+    take_place(away, session, &report->place);
+    Waiting *answered = report->done ? away->errand : NULL;
+    if (answered)
+        away->errand = NULL;
+    session_relay(session, report->output);
+    if (report->over)
+        destroy(away);
+    if (answered)
+        task_resume(&answered->task, task_nothing);
+}
+
+void aways_forget_node(Arcade *arcade, int64_t node)
+{
+    // Ending one may run a command, which may end others.
+    for (Away *away = arcade->aways; away;) {
+        if (away->node != node && node != POST_EVERYBODY) {
+            away = away->hh.next;
+            continue;
+        }
+        Place lost = away->place;
+        away->place = (Place){0};
+        if (away->session && *lost.room)
+            room_tell_closed(away->session, lost.room, "shutdown", lost.playing);
+        else if (away->session)
+            session_push(away->session, &push_watch_ended, NULL);
+        destroy(away);
+        away = arcade->aways;
+    }
+}
+
+const LetterKind letter_report = {
+    LETTER("report", VisitReport, FIELD(VisitReport, visit, AS_INT),
+           FIELD(VisitReport, output, AS_STRING), FIELD(VisitReport, changes, AS_STRING),
+           FIELD(VisitReport, place, AS_OBJECT(place_part)),
+           FIELD(VisitReport, seat, AS_INT_IN(0, GAME_MOST_SEATS - 1)),
+           FIELD(VisitReport, done, AS_BOOL), FIELD(VisitReport, over, AS_BOOL)),
+    on_report};

@@ -1,0 +1,261 @@
+#include "server/core/stand_in.h"
+
+#include "server/core/letters.h"
+#include "server/core/linger.h"
+#include "server/core/matchmaking.h"
+#include "server/core/player.h"
+#include "server/core/record.h"
+#include "server/core/room_commands.h"
+#include "server/core/table.h"
+#include "server/core/text_codec.h"
+#include "server/core/visit.h"
+
+typedef struct {
+    int64_t node, id;
+} VisitKey;
+
+typedef struct Visit {
+    VisitKey key;
+    Session session;
+    Counters told; // as its home knows them
+    int64_t told_match;
+    bool asked, done_when_quiet;
+    UT_hash_handle hh;
+} Visit;
+
+static Visit *find_visit(const Delivery *delivery, int64_t id)
+{
+    Visit *visit;
+    HASH_FIND(hh, delivery->arcade->visits, &((VisitKey){delivery->sender, id}), sizeof(VisitKey),
+              visit);
+    return visit;
+}
+
+static void destroy(Visit *visit)
+{
+    HASH_DEL(visit->session.arcade->visits, visit);
+    session_fini(&visit->session);
+    counters_fini(&visit->told);
+    free(visit);
+}
+
+void stand_in_serve(Session *session)
+{
+    Visit *visit = CONTAINER_OF(session, Visit, session);
+    Arcade *arcade = session->arcade;
+    if (cluster_is_cut_off(arcade) && !arcade->stopping) // its output waits, within its limit
+        return;
+    Player *player = session->player;
+    size_t length = session_sendable(session);
+    bool quiet = length == session->output.length && !session->task;
+    char *output = memory_format("%.*s", (int)length, buffer_string(&session->output));
+    session_sent(session, length);
+    Buffer changes = {0};
+    Record record = {0};
+    const Match *finished = LIST_ITEM(player->finished.last, Match, link);
+    bool encloses = quiet && finished && !finished->sealed && finished->id != visit->told_match;
+    if (quiet)
+        counters_write_changes(&player->counters, &visit->told, &changes);
+    if (encloses) {
+        visit->told_match = finished->id;
+        record_init(&record, finished);
+    }
+    VisitReport report = {
+        .visit = visit->key.id,
+        .output = output,
+        .changes = buffer_string(&changes),
+        .place = place_of(session),
+        .seat = encloses ? finished->seat : 0,
+        .done = quiet && visit->done_when_quiet,
+        .over = quiet && visit->asked && (!player->member || session->closing),
+    };
+    visit->done_when_quiet &= !quiet;
+    if (length || report.done || report.over)
+        cluster_send_with(arcade, visit->key.node, &letter_report, &report,
+                          (Value){encloses ? &record_message : NULL, &record});
+    record_fini(&record);
+    buffer_fini(&changes);
+    free(output);
+    if (report.over)
+        destroy(visit);
+}
+
+void stand_in_relieve(Player *player)
+{
+    if (!player->member || !player->member->room)
+        return;
+    Account account = {.id = player->registration->id, .bot = player->registration->bot};
+    SET_STRING(account.name, player_name(player));
+    Buffer counters = {0};
+    Counters none = {0};
+    counters_write_changes(&player->counters, &none, &counters);
+    counters_fini(&none);
+    Player *stand_in =
+        player_create_stand_in(player->arcade, player->number, &account, buffer_string(&counters));
+    buffer_fini(&counters);
+    linger_allow(stand_in);
+    linger_begin(stand_in);
+    member_hand_over(player->member, stand_in);
+}
+
+void stand_in_hand_back(Player *player)
+{
+    Player *former = player->arcade->cluster
+                         ? player_find_stand_in(player->arcade, player_shown_name(player).text)
+                         : NULL;
+    if (!former || former == player || player->member)
+        return;
+    linger_forbid(former);
+    member_hand_over(former->member, player);
+    if (former->session)
+        session_wake(former->session);
+    player_release(former);
+}
+
+static void answer_place(Arcade *arcade, const char *name, Asker *asker)
+{
+    static const Message here = {EMPTY_MESSAGE(NULL, NULL)};
+    if (player_find_stand_in(arcade, name))
+        inquiry_answer(asker, &here, NULL);
+}
+
+const Matter matter_place = {"place", answer_place};
+
+static void take_identity(Visit *visit, const Arrival *arrival)
+{
+    Session *session = &visit->session;
+    Player *former = session->player;
+    Match *match = session->match;
+    Account account = {.id = arrival->account, .bot = arrival->bot};
+    SET_STRING(account.name, arrival->name);
+    Player *player =
+        player_create_stand_in(session->arcade, arrival->number, &account, arrival->counters);
+    if (former->member) // a guest has registered
+        member_hand_over(former->member, player);
+    session_become(session, player);
+    session->match = player->member && player->member->room && match == player->member->room->match
+                         ? match
+                         : NULL;
+    counters_fini(&visit->told);
+    counters_diff(&player->counters, &visit->told, NULL);
+}
+
+static void on_arrival(const Delivery *delivery, const void *letter)
+{
+    const Arrival *arrival = letter;
+    Arcade *arcade = delivery->arcade;
+    Visit *visit = find_visit(delivery, arrival->visit);
+    if (!visit && (arcade->stopping || !arrival->begins))
+        return;
+    if (!visit) {
+        visit = memory_zeroed(sizeof *visit);
+        visit->key = (VisitKey){delivery->sender, arrival->visit};
+        HASH_ADD(hh, arcade->visits, key, sizeof visit->key, visit);
+        session_init(&visit->session, arcade, arrival->audience, (Peer){.stands_in = true});
+    }
+    Session *session = &visit->session;
+    if (arrival->begins || (arrival->account && !session->player->registration))
+        take_identity(visit, arrival);
+    const Language *language = texts_language(&arcade->content->texts, arrival->lang);
+    session->screen = (Screen){language ? language : arcade->language, arrival->layout,
+                               arrival->color, (uint8_t)arrival->width};
+    session->player->ignored.length = 0;
+    buffer_append(&session->player->ignored, arrival->ignored,
+                  (size_t)arrival->ignored_count * sizeof(Ignored));
+}
+
+static void run_command(Session *session, const char *name, const cJSON *json)
+{
+    const Command *command = command_find(name);
+    Request request;
+    Refusal refusal;
+    refusal_set(&refusal, &refusal_unknown_op, name);
+    if (command && bind_json(&command->request, &request, json, NULL, &refusal))
+        command_execute(session, command, &request);
+    else
+        session_refuse(session, &refusal);
+}
+
+// What a login's reply says of a place on its own node comes as pushes from another.
+static void come_back(Session *session)
+{
+    stand_in_hand_back(session->player);
+    const Member *member = session->player->member;
+    if (!member || !member->room)
+        return;
+    session->match = member->room->match;
+    if (member->role == ROLE_PLAYER)
+        room_announce(member->room, "back", member->name, NULL);
+    if (room_is_playing(member->room))
+        table_remind(member);
+}
+
+static void on_errand(const Delivery *delivery, const void *letter)
+{
+    const Errand *errand = letter;
+    Visit *visit = find_visit(delivery, errand->visit);
+    if (!visit) {
+        cluster_send(delivery->arcade, delivery->sender, &letter_report,
+                     &(VisitReport){.visit = errand->visit, .over = true});
+        return;
+    }
+    Session *session = &visit->session;
+    session->with_text = errand->with_text;
+    session->refused = false;
+    if (errand->kind == ERRAND_RETURN)
+        come_back(session);
+    else if (errand->kind == ERRAND_PAIR)
+        matchmaking_pair_or_leave(session, game_find(errand->text), (uint64_t)errand->waited_ms);
+    else if (errand->kind == ERRAND_TYPED && session_live_match(session))
+        text_input_move(session, errand->text);
+    else
+        run_command(session, errand->kind == ERRAND_TYPED ? "move" : errand->text,
+                    delivery->enclosure);
+    visit->asked = true;
+    visit->done_when_quiet = errand->kind != ERRAND_PAIR || session->player->member;
+    session_wake(session);
+}
+
+static void on_departure(const Delivery *delivery, const void *letter)
+{
+    const Departure *departure = letter;
+    Visit *visit = find_visit(delivery, departure->visit);
+    if (!visit)
+        return;
+    if (departure->leaves)
+        rooms_step_out(&visit->session);
+    if (departure->lingers && visit->session.player->member)
+        linger_allow(visit->session.player);
+    destroy(visit);
+}
+
+void stand_ins_forget_node(Arcade *arcade, int64_t node)
+{
+    Visit *visit, *next;
+    HASH_ITER(hh, arcade->visits, visit, next)
+    if (visit->key.node == node)
+        destroy(visit);
+}
+
+static const Message ignored_part = {PART(Ignored, FIELD(Ignored, number, AS_INT)), .bare = true};
+
+const LetterKind letter_arrive = {
+    LETTER("arrive", Arrival, FIELD(Arrival, visit, AS_INT), FIELD(Arrival, begins, AS_BOOL),
+           FIELD(Arrival, number, AS_INT), FIELD(Arrival, account, AS_INT),
+           FIELD(Arrival, name, AS_STRING), FIELD(Arrival, counters, AS_STRING),
+           FIELD(Arrival, lang, AS_STRING), FIELD(Arrival, bot, AS_BOOL),
+           FIELD(Arrival, color, AS_BOOL),
+           FIELD(Arrival, audience, AS_INT_IN(AUDIENCE_PERSON, AUDIENCE_JSON)),
+           FIELD(Arrival, layout, AS_INT_IN(0, LAYOUTS - 1)), FIELD(Arrival, width, AS_INT),
+           FIELD(Arrival, ignored, AS_ARRAY(ignored_part, Arrival, ignored_count))),
+    on_arrival};
+const LetterKind letter_request = {
+    LETTER("request", Errand, FIELD(Errand, visit, AS_INT),
+           FIELD(Errand, kind, AS_ENUM(NAMES("command", "typed", "return", "pair"))),
+           FIELD(Errand, text, AS_STRING), FIELD(Errand, with_text, AS_BOOL),
+           FIELD(Errand, waited_ms, AS_INT)),
+    on_errand};
+const LetterKind letter_depart = {LETTER("depart", Departure, FIELD(Departure, visit, AS_INT),
+                                         FIELD(Departure, leaves, AS_BOOL),
+                                         FIELD(Departure, lingers, AS_BOOL)),
+                                  on_departure};
