@@ -19,7 +19,7 @@ is_present() {
     command) command -v "$name" ;;
     library) pkg-config --exists "$name" ;;
     module) python_with "$name" ;;
-    file) test -e "$name" ;;
+    file) compgen -G "$name" ;;
     header) echo "#include <$name>" | cc -E - ;;
     esac >/dev/null 2>&1
 }

@@ -212,6 +212,9 @@ static void on_report(const Delivery *delivery, const void *letter)
     if (!session || session->closing) {
         if (away)
             depart(away, (Departure){0});
+        else if (!report->over)
+            cluster_send(delivery->arcade, delivery->sender, &letter_depart,
+                         &(Departure){report->visit});
         return;
     }
     player_take_changes(session->player, report->changes);

@@ -1,5 +1,6 @@
 #include "tests/support/network.h"
 
+#include <netinet/in.h>
 #include <sched.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -25,6 +26,16 @@ void network_isolate(const char *const *addresses)
         REQUIRE(
             process_run(ARGS("ip", "address", "add", *addresses, "dev", "lo", "nodad")).status ==
             0);
+}
+
+int network_free_port(void)
+{
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    int probe = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    REQUIRE(bind(probe, (struct sockaddr *)&address, sizeof address) == 0 &&
+            getsockname(probe, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0);
+    close(probe);
+    return ntohs(address.sin_port);
 }
 
 void network_start_haproxy(const char *sections, int port)
