@@ -77,7 +77,11 @@ oraksil = executable(
 install_subdir('data', install_dir: data_folder, strip_directory: true)
 
 install_man('server/oraksil.1')
-install_data('server/OPERATING.md', install_dir: get_option('datadir') / 'doc/oraksil')
+install_data(
+  'server/CHANGELOG.md',
+  'server/OPERATING.md',
+  install_dir: get_option('datadir') / 'doc/oraksil',
+)
 configure_file(
   input: 'server/oraksil.service.in',
   output: 'oraksil.service',
