@@ -12,6 +12,8 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 import crowd
+import nodes
+import wide
 from servers import (
     BUILD,
     PEERS,
@@ -96,9 +98,10 @@ def guests(effort: Effort) -> None:
         for depth in (1, 32):
             rows = compare(f"Guests, {in_flight(depth)}", cases, depth, effort)
             cpu = {name: row["cpu_us"] for name, row in rows.items()}
-            share = 1 / 2 if depth == 1 else 1 / 3
+            share = 1 / 2 if depth == 1 else 1 / 4
             verdict("CPU against Node", cpu["baseball"] / cpu["Node baseball"], share)
             verdict("CPU against Redis", cpu["baseball"] / cpu["Redis baseball"], share)
+            verdict("text against JSON", cpu["baseball, coloured text"] / cpu["baseball"], 1)
             if depth == 1:
                 verdict("CPU against the echo", cpu["baseball"] / cpu["libuv echo"], 1.25)
 
@@ -132,29 +135,41 @@ def registered(effort: Effort) -> None:
             verdict("requests against Redis", ratio, least=1 if depth == 1 else 2)
 
 
+def time_start(store: str) -> float:
+    began = time.monotonic()
+    with oraksil("--store", store):
+        return (time.monotonic() - began) * 1000
+
+
 def million(effort: Effort) -> None:
     players = 1_000_000 if effort.rounds > 1 else 100_000
     with scratch() as folder:
         store = f"{folder}/large.db"
         crowd.fill(store, players)
-        began = time.monotonic()
+        print(f"\nWith {players:,} stored players")
+        print(f"  start that checks the whole store: {time_start(store) / 1000:.1f} s")
+        verdict("start in ms", statistics.median(time_start(store) for _ in range(5)), 50)
         with oraksil("--store", store) as server:
-            print(f"\nWith {players:,} stored players (start: {time.monotonic() - began:.1f} s)")
             for name, p99 in crowd.time_requests(server, players).items():
                 verdict(f"p99 of {name} in ms", p99, 5)
             grown = crowd.growth_after_visits(server, players)
             print(f"  resident bytes left by each player who came and went: {grown:,.0f}")
 
 
-def company(effort: Effort) -> None:
-    count, seconds = 5000, 2 * effort.rounds
+def commands(effort: Effort) -> None:
+    for scale in (1, 10) if effort.rounds > 1 else (1,):
+        verdict("longest wait of another client in ms", wide.report(scale, min(effort.rounds, 3)), 2)
 
-    def run(kind: str, server: Server) -> Figures:
-        return run_client("company", kind, server.json_port, server.pid, count, seconds)
+
+def company(effort: Effort) -> None:
+    duel_count, count, seconds = 7500, 5000, 2 * effort.rounds
+
+    def run(kind: str, server: Server, size: int = count) -> Figures:
+        return run_client("company", kind, server.json_port, server.pid, size, seconds)
 
     with oraksil() as server:
-        duels = run("duels", server)
-    print(f"\n{count:,} duels, each moving once a second: {duels['cpu_us']:.1f} µs of CPU a move")
+        duels = run("duels", server, duel_count)
+    print(f"\n{duel_count:,} duels, each moving once a second: {duels['cpu_us']:.1f} µs a move")
     verdict("p99 from a move to the opponent's update in ms", duels["p99_us"] / 1000, 5)
     with oraksil() as server:
         ours = run("spectators", server)["cpu_us"]
@@ -212,6 +227,10 @@ def idle(effort: Effort) -> None:
             verdict(game, (server.resident_bytes() - before) / count, 2000)
 
 
+def postgres(effort: Effort) -> None:
+    nodes.report(2 * effort.rounds + 2)
+
+
 def balance(effort: Effort) -> None:
     runs = 20_000 if effort.rounds > 1 else 2_000
     print(f"\nRoguelike runs cleared, of {runs:,}", flush=True)
@@ -220,7 +239,7 @@ def balance(effort: Effort) -> None:
 
 SECTIONS: dict[str, Callable[[Effort], None]] = {
     section.__name__: section
-    for section in (guests, transports, registered, million, company, coach, idle, balance)
+    for section in (guests, transports, registered, million, commands, company, coach, idle, postgres, balance)
 }
 
 

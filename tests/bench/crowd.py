@@ -65,7 +65,7 @@ class Client:
         self.socket.close()
 
 
-def fill(store: str, players: int) -> None:
+def fill(store: str, players: int, veterans: int = VETERANS) -> None:
     with oraksil("--store", store) as server, closing(Client(server)) as client:
         client.ask("register", name="p1", password=PASSWORD)
         for number in range(200 + len(GAMES)):
@@ -75,7 +75,7 @@ def fill(store: str, players: int) -> None:
             if number < 200 and view["status"] == "playing":
                 client.ask("resign")
     with closing(sqlite3.connect(store)) as database:
-        script = COPY_PLAYER.format(players=players, veterans=VETERANS, hash=CHEAP_HASH)
+        script = COPY_PLAYER.format(players=players, veterans=veterans, hash=CHEAP_HASH)
         database.executescript(f"PRAGMA cache_size = -500000; BEGIN; {script} COMMIT;")
 
 

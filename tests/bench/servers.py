@@ -25,6 +25,7 @@ class Server:
     port: int
     json_port: int
     script: str = ""
+    certificate: str = ""
     others: dict[str, int] = field(default_factory=dict)  # ports, by the ready line's names
 
     def resident_bytes(self) -> int:
@@ -93,7 +94,8 @@ def oraksil(*options: object, wrapper: tuple[str, ...] = ()) -> Iterator[Server]
         assert process.stdout
         entries = dict(entry.split("=") for entry in process.stdout.readline().split()[1:])
         ports = {name: int(address.rsplit(":")[-1]) for name, address in entries.items()}
-        yield Server(process.pid, ports["text"], ports["json"], others=ports)
+        chain = dict(zip(options, options[1:])).get("--tls-cert", "")
+        yield Server(process.pid, ports["text"], ports["json"], "", str(chain), ports)
 
 
 @contextmanager
@@ -101,7 +103,7 @@ def certificate() -> Iterator[tuple[str, ...]]:
     """The options that give the server one."""
     with scratch() as folder:
         chain, key = f"{folder}/chain.pem", f"{folder}/key.pem"
-        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bench"
+        request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
         command = ["openssl", *request.split(), "-out", chain, "-keyout", key]
         subprocess.run(command, check=True, capture_output=True)
         yield "--tls-cert", chain, "--tls-key", key
