@@ -139,6 +139,17 @@ static bool set_from_environment(Options *options, const Option *option)
     return is_action || !value || !*value || set(options, option, value, "", name);
 }
 
+PRINTF_LIKE(1) static bool complain(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("oraksil: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputs("\n", stderr);
+    va_end(arguments);
+    return false;
+}
+
 static bool read_arguments(Options *options, int argc, char **argv, bool *given)
 {
     struct option known[COUNT_OF(table) + 1] = {0};
@@ -151,6 +162,8 @@ static bool read_arguments(Options *options, int argc, char **argv, bool *given)
             options->help = true;
             continue;
         }
+        if (code < FIRST_CODE && optopt && optopt < FIRST_CODE)
+            return complain("unknown option -%c; try --help", optopt);
         if (code < FIRST_CODE) {
             argv[optind - 1][strcspn(argv[optind - 1], "=")] = '\0'; // a value may hold a password
             fprintf(stderr,
@@ -167,17 +180,6 @@ static bool read_arguments(Options *options, int argc, char **argv, bool *given)
     options->words = argv + optind;
     options->word_count = argc - optind;
     return true;
-}
-
-__attribute__((format(printf, 1, 2))) static bool complain(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    fputs("oraksil: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputs("\n", stderr);
-    va_end(arguments);
-    return false;
 }
 
 static bool derive_ports(Ports *ports)

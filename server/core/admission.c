@@ -23,8 +23,8 @@ static void evict(Player *player)
     Session *session = player->session;
     stand_in_relieve(player);
     if (session) {
+        session_dismiss(session, &push_replaced); // first, so that no errand is run again here
         away_end(session, (Departure){.lingers = true});
-        session_dismiss(session, &push_replaced);
         session_leave(session);
     } else {
         linger_forbid(player);

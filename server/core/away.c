@@ -4,6 +4,7 @@
 #include "server/core/letters.h"
 #include "server/core/player.h"
 #include "server/core/record.h"
+#include "server/core/room_commands.h"
 #include "server/core/shared_match.h"
 #include "server/core/watching.h"
 
@@ -131,6 +132,10 @@ static void do_without(Task *task)
         waiting->otherwise(task->session, waiting->game, waiting->since);
     if (!waiting->command)
         return;
+    if (waiting->command->speaks && waiting->command->route == ROUTE_ROOM) { // not to the lobby
+        session_refuse_as(task->session, &refusal_not_in_room, "");
+        return;
+    }
     Request request;
     Refusal refusal;
     cJSON *json = cJSON_Parse(buffer_string(&waiting->request));
@@ -189,15 +194,19 @@ static void take_place(Away *away, Session *session, const Place *place)
 }
 
 // Its state is not in the record, so the match is played again for it.
-static void keep_match(Player *player, const cJSON *json, int seat)
+static void keep_match(Player *player, const cJSON *json, int seat, bool stored)
 {
     Match *recorded = record_read(json, &(Record){0}, &(Refusal){0});
     if (!recorded)
         return;
     const GameData *data = &player->arcade->content->games[recorded->game];
     Match *again = record_fits(recorded, data) ? record_play_again(recorded, data) : NULL;
-    if (again && again->status != STATUS_PLAYING && seat < again->seats)
-        player_remember(player, shared_match_keepsake(again, seat));
+    if (again && again->status != STATUS_PLAYING && seat < again->seats) {
+        Match *keepsake = shared_match_keepsake(again, seat);
+        if (player->registration && !stored)
+            changes_add_finished(player, keepsake);
+        player_remember(player, keepsake);
+    }
     if (again)
         match_destroy(again);
     match_destroy(recorded);
@@ -217,9 +226,9 @@ static void on_report(const Delivery *delivery, const void *letter)
                          &(Departure){report->visit});
         return;
     }
-    player_take_changes(session->player, report->changes);
     if (delivery->enclosure)
-        keep_match(session->player, delivery->enclosure, report->seat);
+        keep_match(session->player, delivery->enclosure, report->seat, report->stored);
+    player_take_changes(session->player, report->changes, report->stored);
     take_place(away, session, &report->place);
     Waiting *answered = report->done ? away->errand : NULL;
     if (answered)
@@ -255,5 +264,6 @@ const LetterKind letter_report = {
            FIELD(VisitReport, output, AS_STRING), FIELD(VisitReport, changes, AS_STRING),
            FIELD(VisitReport, place, AS_OBJECT(place_part)),
            FIELD(VisitReport, seat, AS_INT_IN(0, GAME_MOST_SEATS - 1)),
-           FIELD(VisitReport, done, AS_BOOL), FIELD(VisitReport, over, AS_BOOL)),
+           FIELD(VisitReport, stored, AS_BOOL), FIELD(VisitReport, done, AS_BOOL),
+           FIELD(VisitReport, over, AS_BOOL)),
     on_report};

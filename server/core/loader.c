@@ -69,21 +69,32 @@ StoreStatus loader_read(Loader *loader, Store *store, int64_t account)
     return STORE_OK;
 }
 
+static void take_counters(Loader *loader, Player *player)
+{
+    counters_fini(&player->counters);
+    counters_fini(&player->registration->saved);
+    player->counters = loader->counters;
+    player->registration->saved = loader->counters = (Counters){0};
+    counters_diff(&player->counters, &player->registration->saved, NULL);
+    player->badges =
+        badges_earned(&player->arcade->content->badges, &player->counters, ~(BadgeSet)0);
+}
+
 Player *loader_install(Loader *loader, Arcade *arcade, const Account *account)
 {
     Player *player = player_find(arcade, account->id);
+    // While it lingered here, its stand-in on another node may have stored a result.
+    if (player && !player->session && !saver_needs(&arcade->saver, player))
+        take_counters(loader, player);
     if (player)
         return player;
     player = player_create(arcade);
     player_register(player, account);
     player->number = account->id;
     arcade->open_matches += loader->matches.count;
-    player->counters = loader->counters;
     player->matches = loader->matches;
-    loader->counters = (Counters){0};
     loader->matches = (List){0};
-    counters_diff(&player->counters, &player->registration->saved, NULL);
-    player->badges = badges_earned(&arcade->content->badges, &player->counters, ~(BadgeSet)0);
+    take_counters(loader, player);
     return player;
 }
 

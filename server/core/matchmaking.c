@@ -29,6 +29,12 @@ static Wish wish_of(const Member *member)
                   (int64_t)(member->arcade->deadlines.now - member->since)};
 }
 
+// One that waits for an answer may be about to get a seat on another node.
+static bool is_at_hand(const Member *member)
+{
+    return !member_session(member)->task;
+}
+
 // The nearest in rating, among those within the window of whichever has waited longer.
 static Member *find_rival(const List *queue, const Wish *wish, const Member *except)
 {
@@ -39,7 +45,7 @@ static Member *find_rival(const List *queue, const Wish *wish, const Member *exc
         int64_t gap = labs(theirs.rating - wish->rating);
         int64_t window =
             FIRST_WINDOW + WIDENING_A_SECOND * MAX(wish->waited_ms, theirs.waited_ms) / 1000;
-        if (other != except && gap < least && gap <= window) {
+        if (other != except && is_at_hand(other) && gap < least && gap <= window) {
             nearest = other;
             least = gap;
         }
@@ -51,7 +57,7 @@ static bool pair_here(Member *member)
 {
     Wish wish = wish_of(member);
     Member *rival = find_rival(member->list, &wish, member);
-    if (!rival || !room_can_open(member->arcade))
+    if (!rival || !is_at_hand(member) || !room_can_open(member->arcade))
         return false;
     Session *session = member_session(member), *theirs = member_session(rival);
     Room *room = rooms_open_for_two(theirs, member->game);
@@ -69,7 +75,7 @@ static void look_for_rival(Deadline *clock)
         return;
     Wish wish = wish_of(member);
     cluster_spread(member->arcade, &letter_waiting, &wish);
-    if (!member->offered && wish.waited_ms >= OFFER_AFTER_MS) {
+    if (!member->offered && games[member->game]->advise && wish.waited_ms >= OFFER_AFTER_MS) {
         member->offered = true;
         session_push(member_session(member), &bot_offered, &wish);
     }
@@ -112,7 +118,7 @@ static void on_waiting(const Delivery *delivery, const void *letter)
     uint64_t since = member->since;
     if (delivery->sender > store_epoch(arcade->store)) {
         cluster_send(arcade, delivery->sender, &letter_waiting, &wish);
-    } else if (!session->task && !session->closing) {
+    } else if (!session->closing) {
         rooms_step_out(session);
         away_pair(session, delivery->sender, game, since, wait_on);
     }

@@ -113,12 +113,14 @@ void player_disown(Player *player)
     player->registration->disowned = true;
 }
 
-void player_take_changes(Player *player, const char *changes)
+void player_take_changes(Player *player, const char *changes, bool stored)
 {
     if (!*changes)
         return;
     counters_apply(&player->counters, changes);
-    if (player->registration)
+    if (!stored)
+        saver_touch(player);
+    else if (player->registration)
         counters_apply(&player->registration->saved, changes);
     player->badges =
         badges_earned(&player->arcade->content->badges, &player->counters, ~(BadgeSet)0);
@@ -136,7 +138,7 @@ Player *player_create_stand_in(Arcade *arcade, int64_t number, const Account *ac
         player->registration->tenure =
             STORE_ANY_TENURE; // it writes only results, which are its own
     }
-    player_take_changes(player, counters);
+    player_take_changes(player, counters, true);
     return player;
 }
 

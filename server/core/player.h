@@ -55,7 +55,7 @@ Player *player_create_stand_in(Arcade *arcade, int64_t number, const Account *ac
 // The stand-in of that name, if it has a place.
 Player *player_find_stand_in(Arcade *arcade, const char *name);
 // What its stand-in has counted, and has saved already.
-void player_take_changes(Player *player, const char *changes);
+void player_take_changes(Player *player, const char *changes, bool stored);
 // Takes a finished match that has been counted already.
 void player_remember(Player *player, Match *match);
 // A registered player, if it is in memory.

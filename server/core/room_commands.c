@@ -32,8 +32,9 @@ static const Message kicked = {EMPTY_MESSAGE("kicked", "push.kicked")};
 
 const Message refusal_no_room = {REFUSAL("no_room", "error.no_room")};
 const Message refusal_in_room = {REFUSAL("in_room", "error.in_room")};
-static const Message not_in_room = {REFUSAL("not_in_room", "error.not_in_room")};
+const Message refusal_not_in_room = {REFUSAL("not_in_room", "error.not_in_room")};
 static const Message not_host = {REFUSAL("not_host", "error.not_host")};
+static const Message no_bots = {REFUSAL("not_allowed", "error.no_bots")};
 static const Message room_full = {REFUSAL("room_full", "error.room_full")};
 static const Message room_busy = {REFUSAL("room_playing", "error.room_playing")};
 static const Message too_few = {REFUSAL("too_few_players", "error.too_few_players")};
@@ -146,7 +147,7 @@ static void run_join(Session *session, const void *request)
 static bool check_placed(const Session *session, const void *request, Refusal *refusal)
 {
     (void)request;
-    return session->player->member || refusal_set(refusal, &not_in_room, "");
+    return session->player->member || refusal_set(refusal, &refusal_not_in_room, "");
 }
 
 static bool check_between_matches(const Session *session, const void *request, Refusal *refusal)
@@ -154,7 +155,7 @@ static bool check_between_matches(const Session *session, const void *request, R
     (void)request;
     const Member *member = session->player->member;
     if (!member || member->role != ROLE_PLAYER)
-        return refusal_set(refusal, &not_in_room, "");
+        return refusal_set(refusal, &refusal_not_in_room, "");
     return !room_is_playing(member->room) || refusal_set(refusal, &room_busy, member->room->code);
 }
 
@@ -247,7 +248,7 @@ static void run_bot(Session *session, const void *request)
     int game = queued ? member->game : member->room->game;
     if (!games[game]->advise ||
         (!queued && (int)member->room->players.count >= member->room->rules->most_seats)) {
-        session_refuse_as(session, &room_full, "");
+        session_refuse_as(session, games[game]->advise ? &room_full : &no_bots, "");
         return;
     }
     Room *room = queued ? rooms_open_for_two(session, game) : member->room;
@@ -294,7 +295,7 @@ const Command command_leave = {.request = EMPTY_REQUEST("leave"),
                                .check = check_placed,
                                .route = ROUTE_PLACE,
                                .run = run_leave,
-                               .sends = MESSAGES(&left, &not_in_room)};
+                               .sends = MESSAGES(&left, &refusal_not_in_room)};
 
 const Command command_start = {.request = EMPTY_REQUEST("start"),
                                .topic = TOPIC_ROOMS,
@@ -327,5 +328,5 @@ const Command command_bot = {
     .check = check_bot,
     .route = ROUTE_PLACE,
     .run = run_bot,
-    .sends = MESSAGES(&room_reply, &play_moved),
+    .sends = MESSAGES(&room_reply, &play_moved, &no_bots),
 };

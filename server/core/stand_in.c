@@ -66,6 +66,7 @@ void stand_in_serve(Session *session)
         .changes = buffer_string(&changes),
         .place = place_of(session),
         .seat = encloses ? finished->seat : 0,
+        .stored = player->registration != NULL,
         .done = quiet && visit->done_when_quiet,
         .over = quiet && visit->asked && (!player->member || session->closing),
     };

@@ -44,6 +44,7 @@ typedef struct {
     const char *output, *changes;
     Place place;
     int32_t seat; // in that match
+    bool stored;  // not if the stand-in is a guest, whose player may have registered since
     bool done;    // the errand is answered
     bool over;
 } VisitReport;

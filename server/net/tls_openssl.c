@@ -163,6 +163,7 @@ static TlsState state_after(const Tls *tls)
 
 TlsState tls_receive(Tls *tls, const char *bytes, size_t length, Buffer *plain, Buffer *wire)
 {
+    ERR_clear_error(); // libwebsockets shares this thread's queue
     tls->input = bytes;
     tls->input_length = length;
     tls->wire = wire;

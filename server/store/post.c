@@ -14,6 +14,13 @@ enum { BEAT_MS = 400, FATAL_SILENCE = 8, RETRY_MS = 150 };
 
 #define WITHOUT_SYNC "SELECT set_config('synchronous_commit', 'off', true)"
 
+// A node that froze in the middle of a pipeline would hold its locks for as long as it lives.
+#define END_FROZEN_TRANSACTIONS                                                                 \
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database()" \
+    " AND usename = current_user AND application_name = current_setting('application_name')"    \
+    " AND wait_event = 'ClientRead' AND xact_start IS NOT NULL"                                 \
+    " AND query_start < now() - interval '2 s'"
+
 typedef struct {
     int64_t id, beat, last_read, last_deleted;
     int silence;
@@ -90,9 +97,12 @@ static bool read_nodes(Post *post, Round *round, bool counts_silence)
         known->silence = known->beat == sql_int(sql, 3) ? known->silence + counts_silence : 0;
         known->beat = sql_int(sql, 3);
     }
-    BUFFER_EACH (&nodes, Node, node)
-        if (acquaintance(post, node->id)->silence >= FATAL_SILENCE)
-            remove_node(sql, node->id, acquaintance(post, node->id)->beat);
+    BUFFER_EACH (&nodes, Node, node) {
+        if (acquaintance(post, node->id)->silence < FATAL_SILENCE)
+            continue;
+        sql_run(sql, END_FROZEN_TRANSACTIONS, NULL, 0);
+        remove_node(sql, node->id, acquaintance(post, node->id)->beat);
+    }
     bool read = sql_end(sql);
     buffer_fini(read ? &round->nodes : &nodes);
     if (read)

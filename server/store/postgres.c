@@ -86,9 +86,24 @@ static void read_pending(Postgres *postgres)
     }
 }
 
+static void synchronize(Postgres *postgres)
+{
+    if (!check(postgres, PQpipelineSync(postgres->connection)))
+        return;
+    read_pending(postgres);
+    PGresult *synced = next_result(postgres);
+    if (PQresultStatus(synced) != PGRES_PIPELINE_SYNC)
+        fail(postgres,
+             synced ? PQresultErrorMessage(synced) : PQerrorMessage(postgres->connection));
+    PQclear(synced);
+}
+
+// Only after a sync does the database count a transaction as idle. Outside one, it would commit.
 static bool catch_up(Postgres *postgres)
 {
-    if (postgres->pending && check(postgres, PQsendFlushRequest(postgres->connection)))
+    if (postgres->pending && postgres->in_transaction)
+        synchronize(postgres);
+    else if (postgres->pending && check(postgres, PQsendFlushRequest(postgres->connection)))
         read_pending(postgres);
     return !postgres->sql.failed;
 }
@@ -218,14 +233,8 @@ static void end(Sql *sql)
     Postgres *postgres = own(sql);
     if (postgres->in_transaction)
         sql_run(sql, "COMMIT", NULL, 0);
-    if (postgres->in_use && !sql->failed && check(postgres, PQpipelineSync(postgres->connection))) {
-        read_pending(postgres);
-        PGresult *synced = next_result(postgres);
-        if (PQresultStatus(synced) != PGRES_PIPELINE_SYNC)
-            fail(postgres,
-                 synced ? PQresultErrorMessage(synced) : PQerrorMessage(postgres->connection));
-        PQclear(synced);
-    }
+    if (postgres->in_use && !sql->failed)
+        synchronize(postgres);
     if (sql->failed)
         disconnect(postgres);
     postgres->in_use = postgres->in_transaction = false;
@@ -319,8 +328,12 @@ static bool keeps_its_password(const char *url)
 {
     const char *authority = strstr(url, "://") + strlen("://"), *at = strrchr(url, '@');
     PQconninfoOption *options = PQconninfoParse(url, NULL);
+    bool sound = options;
+    for (const PQconninfoOption *option = options; option && option->keyword; option++)
+        if (strcmp(option->keyword, "port") == 0 && option->val)
+            sound = !option->val[strspn(option->val, "0123456789,")];
     PQconninfoFree(options);
-    return options && (!at || authority + strcspn(authority, "@/") == at);
+    return sound && (!at || authority + strcspn(authority, "@/") == at);
 }
 
 Sql *postgres_open(const char *url)

@@ -4,9 +4,13 @@
 #include "server/store/driver.h"
 #include "server/store/store.h"
 
+// A mistyped URL, or libpq's other form, must not become the name of a new file.
 bool store_is_file(const char *location)
 {
-    return !strstr(location, "://");
+    return !strstr(location, "://") && !strstr(location, "password=") &&
+           !strstr(location, "dbname=") &&
+           strncmp(location, "postgres:", strlen("postgres:")) != 0 &&
+           strncmp(location, "postgresql:", strlen("postgresql:")) != 0;
 }
 
 const char *store_describe(const char *location)

@@ -250,12 +250,17 @@ LOCAL_TEST(the_databases_password_is_in_no_message)
         "postgres://arcade:at@s3cret@/db",
         "postgres://arcade:s3cret/x@/db",
         "postgres://arcade:s3cret@[::1/db",
+        "postgres://arcade:s3cret/db",
+        "postgres:/arcade:s3cret@/db",
+        "host=/none password=s3cret",
         "postgress://arcade:s3cret@/db"};
     for (size_t i = 0; i < COUNT_OF(urls); i++) {
         const char *const *commands[] = {ARGS("--store", urls[i]),
                                          ARGS("migrate", urls[i], server_store()),
                                          ARGS("backup", "--store", urls[i], test_path("copy")),
-                                         ARGS(urls[i]), ARGS(FORMAT("--sotre=%s", urls[i]))};
+                                         ARGS("--store", urls[i], "-port"),
+                                         ARGS(urls[i]),
+                                         ARGS(FORMAT("--sotre=%s", urls[i]))};
         for (size_t c = 0; c < COUNT_OF(commands); c++) {
             Ran ran = oraksil_run(commands[c]);
             ck_assert(ran.status != 0 && test_count(ran.err, "\n") == 1);
@@ -293,4 +298,42 @@ LOCAL_TEST(a_store_migrates_whole_there_and_back)
         bot_finish(bot, OK(bot, "{'op':'new','game':'baseball'}"));
         ck_assert_int_eq(server_stop(server, SIGTERM), 0);
     }
+}
+
+LOCAL_TEST(a_result_that_settles_elsewhere_during_a_disconnect_is_there_on_return)
+{
+    start_nodes();
+    Client *ann = bot_register(first, "ann"), *bob = bot_register(second, "bob");
+    const char *ticket = json_text(OK(bob, "{'op':'ticket'}"), "ticket");
+    begin_duel(ann, bob);
+    client_close(bob);
+    while (strcmp(json_text(bot_push(ann, "room"), "change"), "away") != 0)
+        continue;
+    OK(ann, "{'op':'resign'}");
+    bob = bot_connect(second);
+    OK(bob, "{'op':'resume','ticket':'%s'}", ticket);
+    ASSERT_JSON(OK(bob, "{'op':'stats'}"), "standings.1.together_won", "1");
+}
+
+// Each statement holds what one of the node's two connections needs next.
+LOCAL_TEST_EACH(a_node_that_freezes_with_a_lock_holds_nobody_up, 2)
+{
+    static const char *const locks[] = {"SELECT pg_advisory_xact_lock(1330790731)",
+                                        "SELECT * FROM nodes ORDER BY id LIMIT 1 FOR UPDATE"};
+    Database *database = start_nodes();
+    Client *ann = bot_register(first, "ann"), *bob = bot_register(second, "bob");
+    pid_t holder = database_hold(database, locks[round]);
+    OK(ann, "{'op':'new','game':'hangman'}");
+    AWAIT(*database_query(database,
+                          "SELECT pid FROM pg_stat_activity WHERE wait_event_type = 'Lock'"));
+    kill(first->pid, SIGSTOP);
+    database_query(
+        database,
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'PgSleep'");
+    process_wait(holder);
+    AWAIT(strcmp(database_query(database, "SELECT count(*) FROM nodes"), "2\n") == 0);
+    OK(bob, "{'op':'new','game':'hangman'}");
+    ASSERT_LACKS(json_print(OK(bob, "{'op':'resign'}")), "saved");
+    kill(first->pid, SIGCONT);
+    AWAIT(strcmp(database_query(database, "SELECT count(*) FROM open_matches"), "1\n") == 0);
 }

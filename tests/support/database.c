@@ -72,6 +72,17 @@ const char *database_query(const Database *database, const char *statement)
     return ran.out;
 }
 
+pid_t database_hold(const Database *database, const char *statement)
+{
+    const char *log = test_path("holder.log");
+    pid_t holder = process_start(ARGS(program("psql"), "-X", "-c",
+                                      FORMAT("%s; SELECT pg_sleep(60)", statement), database->url),
+                                 log, log);
+    AWAIT(
+        *database_query(database, "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'"));
+    return holder;
+}
+
 Server *database_node(const Database *database, const char *const *more_options)
 {
     static int count;

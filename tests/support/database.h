@@ -17,3 +17,5 @@ void database_restart(Database *database);
 const char *database_query(const Database *database, const char *statement);
 // A server on it.
 Server *database_node(const Database *database, const char *const *more_options);
+// Keeps the statement's transaction open in pg_sleep(), in a process that it returns.
+pid_t database_hold(const Database *database, const char *statement);
