@@ -33,9 +33,16 @@ static void run(Renderer *renderer, const Template *template, const void *object
 
 static void write_style(Renderer *renderer, int code)
 {
-    buffer_append_string(renderer->out, "\x1b[");
-    buffer_append_int(renderer->out, code);
-    buffer_append_char(renderer->out, 'm');
+    char *at = buffer_reserve(renderer->out, sizeof "\x1b[107m");
+    *at++ = '\x1b';
+    *at++ = '[';
+    if (code >= 100)
+        *at++ = '1';
+    if (code >= 10)
+        *at++ = (char)('0' + code / 10 % 10);
+    *at++ = (char)('0' + code % 10);
+    *at++ = 'm';
+    renderer->out->length = (size_t)(at - renderer->out->data);
 }
 
 static void begin_style(Renderer *renderer, int code)
@@ -55,8 +62,9 @@ static void end_style(Renderer *renderer)
 
 static void repeat(Buffer *out, const char *text, int64_t times)
 {
+    size_t length = times > 0 ? strlen(text) : 0;
     for (int64_t i = 0; i < MIN(times, MOST_REPEATS); i++)
-        buffer_append_string(out, text);
+        buffer_append(out, text, length);
 }
 
 static void pad(Buffer *out, size_t offset, size_t spaces)
@@ -75,10 +83,9 @@ static size_t width_since(Buffer *out, size_t offset)
 static void tab(Renderer *renderer, size_t column)
 {
     Buffer *out = renderer->out;
-    size_t line = out->length;
-    while (line > renderer->start && out->data[line - 1] != '\n')
-        line--;
-    size_t width = width_since(out, line);
+    const char *above =
+        memrchr(buffer_string(out) + renderer->start, '\n', out->length - renderer->start);
+    size_t width = width_since(out, above ? (size_t)(above + 1 - out->data) : renderer->start);
     if (renderer->layout == LAYOUT_NARROW && column > NARROW_LAST_TAB)
         column = width + 2;
     if (renderer->layout >= LAYOUT_PLAIN)

@@ -74,6 +74,8 @@ void arcade_fini(Arcade *arcade)
 
 void arcade_serve_woken(Arcade *arcade, void (*serve)(Session *session))
 {
+    for (int i = 0; i < ARCADE_CROWD_A_TURN && arcade->crowd.first; i++)
+        session_wake(LIST_ITEM(arcade->crowd.first, Session, woken));
     for (size_t turns = arcade->woken.count; turns > 0 && arcade->woken.first; turns--) {
         Session *session = LIST_ITEM(arcade->woken.first, Session, woken);
         list_remove(&arcade->woken, &session->woken);

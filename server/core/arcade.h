@@ -14,7 +14,7 @@
 typedef struct Session Session;
 typedef struct Player Player;
 
-enum { ARCADE_NAME_BUCKETS = 8192 };
+enum { ARCADE_NAME_BUCKETS = 8192, ARCADE_CROWD_A_TURN = 64 };
 
 typedef struct Arcade {
     // Borrowed, and set by the creator.
@@ -26,6 +26,7 @@ typedef struct Arcade {
 
     Deadlines deadlines;
     List woken;               // Sessions with something for the host to do
+    List crowd;               // Sessions that a large broadcast has woken, and that wait their turn
     List sessions, backstage; // of players, and of those who are not seen
     Player *by_name[ARCADE_NAME_BUCKETS];
     List lingering;
@@ -66,8 +67,14 @@ void arcade_stop(Arcade *arcade);
 bool arcade_is_idle(const Arcade *arcade);
 void arcade_fini(Arcade *arcade);
 
-// Calls `serve` for each session that is woken now; one that wakes again waits for the next call.
+// Calls `serve` for each session that is woken now, and for a few of the crowd. One that wakes
+// again waits for the next call.
 void arcade_serve_woken(Arcade *arcade, void (*serve)(Session *session));
+
+static inline bool arcade_has_woken(const Arcade *arcade)
+{
+    return arcade->woken.count || arcade->crowd.count;
+}
 
 enum { SECONDS_A_DAY = 24 * 60 * 60 };
 

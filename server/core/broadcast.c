@@ -23,7 +23,8 @@ static const Buffer *rendering_for(Broadcast *broadcast, Session *session)
 
 void broadcast_send(Broadcast *broadcast, Session *session)
 {
-    session_push_rendered(session, rendering_for(broadcast, session));
+    session_push_rendered(session, rendering_for(broadcast, session),
+                          ++broadcast->sent > ARCADE_CROWD_A_TURN);
 }
 
 void broadcast_to_members(Broadcast *broadcast, const List *members, const Session *except)

@@ -7,6 +7,7 @@
 typedef struct {
     Value value;
     Buffer renderings;
+    size_t sent;
 } Broadcast;
 
 void broadcast_send(Broadcast *broadcast, Session *session);

@@ -41,6 +41,7 @@ static const Message review_reply = {
             FIELD_NAMED("turns", Coaching, reviewed, AS_LIST(turn_part)),
             FIELD(Coaching, omitted, AS_INT, .optional = true))};
 static const Message no_coach = {REFUSAL("not_allowed", "error.no_coach")};
+static const Message uncoached = {REFUSAL("not_allowed", "error.uncoached")};
 static const Message no_hint = {REFUSAL("not_allowed", "error.no_hint")};
 static const Message other_rules = {REFUSAL("unreadable", "error.other_rules")};
 static const Message no_review = {REFUSAL("no_match", "error.no_review")};
@@ -104,7 +105,7 @@ static void run_hint(Session *session, const void *request)
     if (!match)
         return;
     if (match->mode > MODE_PRACTICE || !games[match->game]->coach) {
-        session_refuse_as(session, &no_hint, "");
+        session_refuse_as(session, games[match->game]->coach ? &no_hint : &uncoached, "");
         return;
     }
     Coaching *coaching = task_create(session, sizeof *coaching, coaching_fini);
@@ -144,7 +145,7 @@ static void on_found(Task *task)
     const Match *match = ((Coaching *)task)->match;
     const Game *game = match ? games[match->game] : NULL;
     if (match && (match->seats || match->day >= arcade_today(task->arcade) || !game->coach))
-        session_refuse_as(task->session, &no_coach, "");
+        session_refuse_as(task->session, game->coach ? &no_coach : &uncoached, "");
     else if (!match || match->status == STATUS_PLAYING)
         session_refuse_as(task->session, &no_review, "");
     else if (!record_fits(match, &task->arcade->content->games[match->game]))
@@ -180,7 +181,7 @@ const Command command_hint = {.request = REQUEST("hint", CoachRequest, MATCH_FIE
                               .topic = TOPIC_PLAY,
                               .route = ROUTE_MATCH,
                               .run = run_hint,
-                              .sends = MESSAGES(&hint_reply, &no_hint)};
+                              .sends = MESSAGES(&hint_reply, &no_hint, &uncoached)};
 const Command command_review = {.request = REQUEST("review", CoachRequest, MATCH_FIELD),
                                 .topic = TOPIC_PLAY,
                                 .run = run_review,

@@ -107,6 +107,19 @@ static void check_overrides(const char *folder, Report *report)
     closedir(listing);
 }
 
+// These are picked by a game's name, so no message would miss them.
+static void check_game_rows(const Language *english, Report *report)
+{
+    static const char *const kinds[] = {"game", "blurb", "place", "help", "rules_of"};
+    for (size_t i = 0; i < game_count * COUNT_OF(kinds); i++) {
+        char *id =
+            memory_format("%s.%s", kinds[i % COUNT_OF(kinds)], games[i / COUNT_OF(kinds)]->name);
+        if (english->table.rows.length && !text_table_find(&english->table, id))
+            report_fault(report, "text/en.csv", 0, "the row \"%s\" is missing", id);
+        free(id);
+    }
+}
+
 Content *content_load(const char *shipped, const char *overrides, Report *report)
 {
     Content *content = memory_zeroed(sizeof *content);
@@ -127,6 +140,7 @@ Content *content_load(const char *shipped, const char *overrides, Report *report
     texts_load(&content->texts, NAMES(shipped, overrides), BUFFER_SPAN(&messages, const Message *),
                report);
     buffer_fini(&messages);
+    check_game_rows(texts_language(&content->texts, "en"), report);
     site_load(&content->site, NAMES(shipped, overrides), &content->texts, report);
     if (!report->fault_count)
         return content;

@@ -3,9 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { NUMBER_BITS = 40, LAST_EPOCH = (1 << 20) - 1, FIRST_EVENT_BYTES = 160 };
-
-typedef char SeatName[84];
+enum { NUMBER_BITS = 40, LAST_EPOCH = (1 << 20) - 1, FIRST_EVENT_BYTES = 144 };
 
 Play match_play(Match *match, int seat, Refusal *refusal)
 {
@@ -27,34 +25,39 @@ static size_t state_room(const Match *match)
     return roundup(shared ? shared->state_size(game) : game->state->size, sizeof(int64_t));
 }
 
+static size_t seats_room(const Match *match)
+{
+    return game_shared_mode(games[match->game], match->mode) ? GAME_MOST_SEATS * sizeof(MatchSeat)
+                                                             : 0;
+}
+
 static size_t size_of(const Match *match)
 {
     const Game *game = games[match->game];
-    size_t names = game_shared_mode(game, match->mode) ? GAME_MOST_SEATS * sizeof(SeatName) : 0;
-    return sizeof(Match) + state_room(match) + game->options->size + names;
+    return sizeof(Match) + state_room(match) + seats_room(match) + game->options->size;
 }
 
 void *match_options(const Match *match)
 {
-    return (char *)match->state + state_room(match);
+    return (char *)match->state + state_room(match) + seats_room(match);
 }
 
-static SeatName *names_of(const Match *match)
+MatchSeat *match_seat(const Match *match, int seat)
 {
-    return (SeatName *)((char *)match_options(match) + games[match->game]->options->size);
+    return (MatchSeat *)(void *)((char *)match->state + state_room(match)) + seat;
 }
 
 void match_set_players(Match *match, Span names)
 {
     match->seats = (int8_t)names.count;
     for (size_t seat = 0; seat < names.count; seat++)
-        SET_STRING(names_of(match)[seat], ((const char *const *)names.items)[seat]);
+        SET_STRING(match_seat(match, (int)seat)->name, ((const char *const *)names.items)[seat]);
 }
 
 void match_players(const Match *match, const char *names[GAME_MOST_SEATS])
 {
     for (int seat = 0; seat < match->seats; seat++)
-        names[seat] = names_of(match)[seat];
+        names[seat] = match_seat(match, seat)->name;
 }
 
 Match *match_create_blank(int game, Mode mode)

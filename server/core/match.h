@@ -34,7 +34,7 @@ typedef struct Match {
     bool unsaved_mark;                 // it has changed without an event
     bool ranked;                       // it counts on the leaderboard
     bool sealed;                       // others still play its key, so even its end reveals nothing
-    int64_t state[];                   // then the options, then any seats' names
+    int64_t state[];                   // then any seats, then the options
 } Match;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `move` is a declared name
@@ -62,6 +62,12 @@ Match *match_copy(const Match *match, size_t events_from, size_t moves_from);
 void match_destroy(Match *match);
 void *match_options(const Match *match);
 
+typedef struct {
+    char name[84];
+    int32_t turn;
+} MatchSeat;
+
+MatchSeat *match_seat(const Match *match, int seat);
 void match_set_players(Match *match, Span names);
 // Points `names` at each seat's.
 void match_players(const Match *match, const char *names[GAME_MOST_SEATS]);

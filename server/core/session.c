@@ -95,7 +95,8 @@ void session_fini(Session *session)
     question_drop(session);
     list_remove(list_of(session), &session->link);
     deadline_cancel(&session->arcade->deadlines, &session->patience);
-    list_exclude(&session->arcade->woken, &session->woken);
+    list_exclude(session->in_crowd ? &session->arcade->crowd : &session->arcade->woken,
+                 &session->woken);
     holds_fini(session);
     framer_fini(&session->framer);
     buffer_fini(&session->output);
@@ -247,7 +248,6 @@ static void append_push(Session *session, const Buffer *bytes, const Player *awa
     holds_add(session, start, awaited);
     if (session->audience == AUDIENCE_PERSON && !session->answering)
         session_prompt(session);
-    session_wake(session);
 }
 
 static bool takes_pushes(Session *session)
@@ -261,8 +261,10 @@ static bool takes_pushes(Session *session)
 void session_push_saved(Session *session, const Player *player, const Message *message,
                         const void *object)
 {
-    if (takes_pushes(session))
-        append_push(session, render_push(session, message, object), player);
+    if (!takes_pushes(session))
+        return;
+    append_push(session, render_push(session, message, object), player);
+    session_wake(session);
 }
 
 void session_push(Session *session, const Message *message, const void *object)
@@ -270,10 +272,17 @@ void session_push(Session *session, const Message *message, const void *object)
     session_push_saved(session, NULL, message, object);
 }
 
-void session_push_rendered(Session *session, const Buffer *bytes)
+void session_push_rendered(Session *session, const Buffer *bytes, bool to_crowd)
 {
-    if (takes_pushes(session))
-        append_push(session, bytes, NULL);
+    if (!takes_pushes(session))
+        return;
+    append_push(session, bytes, NULL);
+    if (!to_crowd) {
+        session_wake(session);
+    } else if (!session->in_crowd && !list_holds(&session->arcade->woken, &session->woken)) {
+        session->in_crowd = true;
+        list_append(&session->arcade->crowd, &session->woken);
+    }
 }
 
 void session_relay(Session *session, const char *output)
@@ -287,6 +296,9 @@ void session_relay(Session *session, const char *output)
 
 void session_wake(Session *session)
 {
+    if (session->in_crowd)
+        list_remove(&session->arcade->crowd, &session->woken);
+    session->in_crowd = false;
     list_include(&session->arcade->woken, &session->woken);
 }
 

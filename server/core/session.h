@@ -68,16 +68,17 @@ struct Session {
     Deadline patience;
     uint64_t quiet_since;
     Allowance chat;
-    Audience audience;
-    bool closing, refused, answering, hears_lobby, mid_line;
-    bool plays_only; // it came in by a ticket, or by the play key of an account with a password
-    bool by_token;
+    Audience audience : 8;
     uint8_t chosen; // preferences that wait for an account
+    bool closing : 1, refused : 1, answering : 1, hears_lobby : 1, mid_line : 1, in_crowd : 1;
+    // It came in by a ticket, or by the play key of an account with a password.
+    bool plays_only : 1;
+    bool by_token : 1;
 
     // The text codec's.
-    bool has_spoken, prompted;
+    bool has_spoken : 1, prompted : 1;
     // The JSON codec's: the id of the request being answered.
-    bool has_id, with_text;
+    bool has_id : 1, with_text : 1;
     int32_t id_number;
     char *id_string;
     struct Question *question;
@@ -108,7 +109,8 @@ void session_refuse_as(Session *session, const Message *kind, const char *subjec
 void session_push(Session *session, const Message *message, const void *object);
 void session_push_saved(Session *session, const Player *player, const Message *message,
                         const void *object);
-void session_push_rendered(Session *session, const Buffer *bytes);
+// A crowd is written a few at a time, so that nobody's reply waits for thousands of writes.
+void session_push_rendered(Session *session, const Buffer *bytes, bool to_crowd);
 void session_relay(Session *session, const char *output);
 void session_wake(Session *session);
 void session_prompt(Session *session);

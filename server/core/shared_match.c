@@ -52,6 +52,7 @@ bool shared_match_move(Match *match, int seat, const char *move, Refusal *refusa
         return false;
     }
     note_move(match, seat, ' ', move);
+    match_seat(match, seat)->turn++;
     if (++match->turn >= GAME_MOST_MOVES && !rules_of(match)->own_pace && count_playing(match))
         play_finish_together(&play, STATUS_DRAWN, "move_limit");
     finish_if_decided(match, before, play.reason);
@@ -97,10 +98,7 @@ bool shared_match_awaits(const Match *match, int seat)
 
 int32_t shared_match_turn(const Match *match, int seat)
 {
-    int32_t turn = 0;
-    MOVE_EACH (match, entry)
-        turn += entry[0] == '0' + seat && entry[1] == ' ';
-    return seat == NO_SEAT ? match->turn : turn;
+    return seat == NO_SEAT ? match->turn : match_seat(match, seat)->turn;
 }
 
 Value shared_match_view(const Match *match, int seat, GameScratch *scratch)

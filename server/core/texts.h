@@ -12,8 +12,9 @@ typedef struct {
 } Alias;
 
 typedef struct {
-    Buffer languages; // Language *, English first
-    Buffer aliases;   // Alias
+    Buffer languages;       // Language *, English first
+    Buffer aliases;         // Alias
+    bool starts_alias[256]; // by byte
 } Texts;
 
 // `folders` ends with NULL, and later ones override earlier ones. `messages` are those to compile.

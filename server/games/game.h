@@ -107,6 +107,7 @@ typedef struct {
 #define EMIT(play, message, Type, ...) \
     (*(Type *)events_add((play)->events, &(message)) = (Type){__VA_ARGS__})
 
+// `reason` has up to 11 characters.
 static inline void play_finish(Play *play, Status status, const char *reason)
 {
     play->status = status;
@@ -179,17 +180,17 @@ typedef struct {
 
 // How the arena values a match: a win by its measure, or as 100 where more is better.
 typedef struct {
-    const char *unit;
-    int32_t loss;    // also the worst that a win counts as
-    int32_t optimum; // the best known mean, in thousandths; 0 if none is known
+    const char *unit; // named by the row `unit.UNIT`
+    int32_t loss;     // also the worst that a win counts as
+    int32_t optimum;  // the best known mean, in thousandths; 0 if none is known
 } ArenaScale;
 
 struct Game {
     const char *name;
     // Raised whenever the same key and moves would play out differently.
     int32_t rules_version;
-    const Message *options;
-    const Message *state; // every member described; no pointers
+    const Message *options; // {EMPTY_MESSAGE(NULL, NULL)} for none
+    const Message *state;   // every member described; no pointers
     const Message *view;
     const Message *counters; // int64_t members only, at any depth
     const Message *stats;    // what `report` makes of them, or `counters` again

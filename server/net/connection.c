@@ -315,7 +315,7 @@ bool connections_serve(Connections *connections)
         set_backlogged(connection, false);
         take_turn(connection);
     }
-    return queue->count || connections->arcade->woken.count;
+    return queue->count || arcade_has_woken(connections->arcade);
 }
 
 void connections_stop(Connections *connections)

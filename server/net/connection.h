@@ -50,7 +50,7 @@ struct Connection {
     Buffer unread;
     uint32_t unwritten; // when the stall deadline was set
     uint8_t stage;
-    bool reading, peer_ended, blocked, backlogged;
+    bool reading : 1, peer_ended : 1, blocked : 1, backlogged : 1;
     Session session; // its `peer` from arrival on, and the rest from STAGE_OPEN on
 };
 

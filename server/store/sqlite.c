@@ -26,7 +26,7 @@ typedef struct {
     int lock;
     sqlite3_stmt *current;
     int last_step;
-    bool row_taken;
+    bool row_taken, sound;
     sqlite3_stmt *prepared[SQL_STATEMENT_SLOTS];
 } Sqlite;
 
@@ -37,6 +37,7 @@ static Sqlite *own(Sql *sql)
 
 static int check(Sql *sql, int code)
 {
+    own(sql)->sound &= code != SQLITE_CORRUPT && code != SQLITE_IOERR;
     if (code == SQLITE_CORRUPT)
         sql_fail(sql, "it is damaged; restore a backup");
     else if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE)
@@ -127,6 +128,7 @@ static void upgrade(Sql *sql, const char *const *steps, int from, int to)
 {
     sqlite3_db_config(own(sql)->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     execute(sql, tuning);
+    own(sql)->sound = !sql->failed;
     if (from == to)
         return;
     sql_begin(sql);
@@ -156,14 +158,37 @@ static bool create_and_lock(Sql *sql, const char *path)
     return !emptied || sql_fail(sql, "it is empty, but its -wal file is not; restore a backup");
 }
 
+// Checking takes seconds for a large file. So a sound one is closed with this as the nanoseconds of
+// its time, which any later write, cut or copy changes.
+static long seal_of(const struct stat *file)
+{
+    return 1 + (long)((file->st_ino * 31 + (uint64_t)file->st_size + (uint64_t)file->st_mtime) %
+                      999999999);
+}
+
+static bool is_sealed(int descriptor)
+{
+    struct stat file;
+    return fstat(descriptor, &file) == 0 && file.st_mtim.tv_nsec == seal_of(&file);
+}
+
+static void seal(int descriptor)
+{
+    struct stat file;
+    if (fstat(descriptor, &file) == 0)
+        futimens(descriptor, (struct timespec[]){file.st_atim, {file.st_mtime, seal_of(&file)}});
+}
+
 static void check_contents(Sql *sql)
 {
     bool is_empty = sql_ask(sql, "SELECT count(*) FROM sqlite_master") == 0;
     if (sql_ask(sql, "PRAGMA application_id") != APPLICATION_ID && !is_empty)
         sql_fail(sql, "it is some other program's database");
-    sql_run(sql, "PRAGMA quick_check(1)", NULL, 0);
-    if (sql_next_row(sql) && strcmp(sql_text(sql, 0), "ok") != 0)
-        sql_fail(sql, "it is damaged; restore a backup");
+    if (!is_sealed(own(sql)->lock)) {
+        sql_run(sql, "PRAGMA quick_check(1)", NULL, 0);
+        if (sql_next_row(sql) && strcmp(sql_text(sql, 0), "ok") != 0)
+            sql_fail(sql, "it is damaged; restore a backup");
+    }
     if (!sql->failed && is_empty)
         fchmod(own(sql)->lock, S_IRUSR | S_IWUSR);
 }
@@ -179,6 +204,8 @@ static void close_sqlite(Sql *sql)
     for (size_t i = 0; i < SQL_STATEMENT_SLOTS; i++)
         sqlite3_finalize(sqlite->prepared[i]);
     sqlite3_close(sqlite->database);
+    if (sqlite->sound)
+        seal(sqlite->lock);
     // Last, since closing any descriptor of the file would drop SQLite's own locks.
     if (sqlite->lock >= 0)
         close(sqlite->lock);

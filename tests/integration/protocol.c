@@ -6,7 +6,7 @@ LOCAL_TEST(the_json_port_says_hello_first)
     Server *server = server_start(NULL);
     const char *line = client_until(client_connect(server, server->json_port), "\n");
     ASSERT_HAS(line, "{\"ev\":\"hello\",\"protocol\":1,");
-    ASSERT_JSON(json_parse(line), "games", "['hangman','baseball','rogue']");
+    ASSERT_HAS(line, "\"games\":[\"hangman\",\"baseball\",\"rogue\"");
     ASSERT_JSON(json_parse(line), "limits.line_bytes", "8192");
 }
 

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "tests/support/client.h"
+#include <fcntl.h>
 
 static sqlite3 *intruder;
 
@@ -147,6 +148,23 @@ LOCAL_TEST_EACH(a_bad_store_stops_the_start_and_is_left_untouched, 5)
     ASSERT_HAS(ran.err, causes[round]);
     const char *after = test_read(server_store(), &length_after);
     ck_assert(length == length_after && memcmp(before, after, length) == 0);
+}
+
+// Damage that leaves the file's time as it was shows whether the start has read it all.
+LOCAL_TEST(a_store_that_is_as_a_clean_stop_left_it_is_not_checked_again)
+{
+    server_stop(server_start(NULL), SIGTERM);
+    long page = strtol(server_query("SELECT rootpage FROM sqlite_master WHERE name = 'set_aside'"),
+                       NULL, 10);
+    server_stop(server_start(NULL), SIGTERM);
+    struct stat file;
+    REQUIRE(stat(server_store(), &file) == 0);
+    overwrite((page - 1) * 8192, "these bytes do not belong here", 30);
+    REQUIRE(utimensat(AT_FDCWD, server_store(), (struct timespec[]){file.st_atim, file.st_mtim},
+                      0) == 0);
+    server_stop(server_start(NULL), SIGTERM);
+    REQUIRE(utimensat(AT_FDCWD, server_store(), NULL, 0) == 0);
+    ASSERT_HAS(oraksil_run(ARGS("--port", "0", "--store", server_store())).err, "damaged");
 }
 
 LOCAL_TEST(a_backup_of_a_live_store_serves)

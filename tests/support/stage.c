@@ -93,7 +93,7 @@ void stage_settle(Stage *stage)
         if (stage->jobs[LANE_THINK].count)
             jobs = &stage->jobs[LANE_THINK];
         Job *job = LIST_ITEM(jobs->first, Job, link);
-        if (arcade->woken.count) {
+        if (arcade_has_woken(arcade)) {
             arcade_serve_woken(arcade, serve);
         } else if (job) {
             list_remove(jobs, &job->link);

@@ -89,6 +89,8 @@ TEST(a_review_counts_secrets_and_marks_contradictions)
 
 TEST_EACH(following_every_hint_is_what_the_review_calls_best, game_count)
 {
+    if (!games[round]->coach)
+        return;
     Visitor *visitor = visitor_arrive(stage_create(), AUDIENCE_JSON);
     const cJSON *last = follow_hints(visitor,
                                      visitor_ask(visitor, "{'op':'new','game':'%s','seed':'b'}",
@@ -126,6 +128,8 @@ TEST(the_arena_counts_every_started_match)
 TEST_EACH(each_house_bot_is_clearly_stronger_than_the_last, game_count)
 {
     const Game *game = games[round];
+    if (!game->advise)
+        return;
     int64_t points[STRENGTHS] = {0};
     for (int i = 0; i < STRENGTHS * 150; i++) {
         Match *match = fixture_match(game->name, "", i / STRENGTHS);

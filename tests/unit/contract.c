@@ -129,6 +129,7 @@ TEST_EACH(a_game_fits_the_room_that_the_core_gives_it, game_count)
     ck_assert_uint_le(MAX(game->options->size, MAX(game->view->size, game->stats->size)),
                       sizeof(GameScratch));
     ck_assert_uint_le(strlen(game->name), GAME_LONGEST_NAME);
+    ck_assert_ptr_nonnull(game->arena.unit);
     for (const Message *const *event = game->events; *event; event++)
         FIELD_EACH (*event, field)
             ck_assert_msg(field->type <= FIELD_CHARS || field->type == FIELD_KEY ||
