@@ -34,5 +34,3 @@ bool bind_arguments(const Message *message, void *object, Arguments arguments, R
 void bind_usage(const Message *message, Buffer *out);
 // Appends an ENUM's names with `separator` between them.
 void bind_choices(const Field *field, const char *separator, Buffer *out);
-// Takes the first word off `*words`; NULL when none is left.
-char *bind_next_word(char **words);

@@ -4,7 +4,7 @@
 
 #include "protocol/bind.h"
 
-char *bind_next_word(char **words)
+static char *bind_next_word(char **words)
 {
     char *word = *words + strspn(*words, " ");
     char *end = word + strcspn(word, " ");

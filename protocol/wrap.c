@@ -1,7 +1,8 @@
 #include "protocol/wrap.h"
 
-#include "common/unicode.h"
 #include <stdlib.h>
+
+#include "common/unicode.h"
 
 enum { HANGING = 2 };
 

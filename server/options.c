@@ -3,13 +3,13 @@
 #include <ctype.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "protocol/bind.h"
 #include "server/net/web.h"
-#include <stdarg.h>
-#include <unistd.h>
 
 enum { LAST_PORT = 65535, UNSET = -1, FIRST_CODE = 256, DAY = 24 * 60 * 60 };
 

@@ -244,6 +244,7 @@ void aways_forget_node(Arcade *arcade, int64_t node)
 {
     // Ending one may run a command, which may end others.
     for (Away *away = arcade->aways; away;) {
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): HASH_DEL has moved the head on
         if (away->node != node && node != POST_EVERYBODY) {
             away = away->hh.next;
             continue;

@@ -1,7 +1,8 @@
 #include "server/core/holds.h"
 
-#include "server/core/player.h"
 #include <stdlib.h>
+
+#include "server/core/player.h"
 
 typedef struct {
     size_t start, end; // of the message in the output

@@ -1,5 +1,7 @@
 #include "server/core/ledger.h"
 
+#include <assert.h>
+
 enum { MOST_IDLE = 100000, TIDIED_AT_ONCE = 4 };
 
 Tab *ledger_tab(Ledger *ledger, const char *subject)
@@ -34,6 +36,7 @@ void ledger_release(Ledger *ledger, Tab *tab)
 static void forget(Ledger *ledger, Tab *tab)
 {
     list_remove(&ledger->idle, &tab->idle);
+    assert(ledger->tabs);
     HASH_DEL(ledger->tabs, tab);
     free(tab);
 }

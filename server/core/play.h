@@ -18,7 +18,7 @@ typedef struct {
 
 // Each is a Moved: as a reply, as a push, and with all the events so far.
 extern const Message play_moved, play_update, play_looked;
-extern const Message refusal_no_match, refusal_stale_turn, refusal_not_your_turn;
+extern const Message refusal_stale_turn, refusal_not_your_turn;
 
 // The plan needs no options, id or data. On NULL the request has been refused; otherwise
 // follow it with play_report().
@@ -27,5 +27,4 @@ Match *play_start(Session *session, const MatchPlan *plan, Arguments arguments);
 void play_report(Session *session, Match *match, size_t offset);
 void play_return_to(Session *session, Match *match);
 // The session's match, or the one of that name. On NULL the request has been refused.
-Match *play_find(Session *session, const char *name);
 Match *play_find_live(Session *session, const char *name);

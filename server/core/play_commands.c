@@ -34,7 +34,7 @@ const Message play_looked = {MESSAGE("looked", "reply.looked", Moved, FIELD(Move
                                      SCREEN_FIELDS)};
 
 const Message refusal_not_your_turn = {REFUSAL("not_your_turn", "error.not_your_turn")};
-const Message refusal_no_match = {REFUSAL("no_match", "error.no_match")};
+static const Message refusal_no_match = {REFUSAL("no_match", "error.no_match")};
 static const Message game_over = {REFUSAL("game_over", "error.game_over")};
 const Message refusal_stale_turn = {REFUSAL("stale_turn", "error.stale_turn")};
 static const Message too_many_matches = {REFUSAL("too_many_matches", "error.too_many_matches")};
@@ -151,7 +151,7 @@ static Match *room_match(const Session *session)
     return member && member->room ? member->room->match : NULL;
 }
 
-Match *play_find(Session *session, const char *name)
+static Match *play_find(Session *session, const char *name)
 {
     Match *in_room = room_match(session);
     Match *match = session->match ? session->match : in_room;

@@ -31,7 +31,7 @@ static const Message left = {EMPTY_MESSAGE("left", "reply.left")};
 static const Message kicked = {EMPTY_MESSAGE("kicked", "push.kicked")};
 
 const Message refusal_no_room = {REFUSAL("no_room", "error.no_room")};
-const Message refusal_in_room = {REFUSAL("in_room", "error.in_room")};
+static const Message refusal_in_room = {REFUSAL("in_room", "error.in_room")};
 const Message refusal_not_in_room = {REFUSAL("not_in_room", "error.not_in_room")};
 static const Message not_host = {REFUSAL("not_host", "error.not_host")};
 static const Message no_bots = {REFUSAL("not_allowed", "error.no_bots")};

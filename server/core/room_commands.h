@@ -4,7 +4,7 @@
 #include "server/core/command.h"
 #include "server/core/room.h"
 
-extern const Message refusal_no_room, refusal_in_room, refusal_not_in_room;
+extern const Message refusal_no_room, refusal_not_in_room;
 
 // A Command's check: the player has no seat in a running match.
 bool rooms_check_free(const Session *session, const void *request, Refusal *refusal);

@@ -17,7 +17,7 @@
 
 const Message push_shutdown = {EMPTY_MESSAGE("shutdown", "push.shutdown")};
 const Message push_replaced = {EMPTY_MESSAGE("replaced", "push.replaced")};
-const Message push_too_slow = {EMPTY_MESSAGE("too_slow", "push.too_slow")};
+static const Message push_too_slow = {EMPTY_MESSAGE("too_slow", "push.too_slow")};
 const Field parting_fields[] = {FIELD(Parting, limit, AS_STRING, .optional = true),
                                 FIELD(Parting, reason, AS_STRING, .optional = true),
                                 FIELD(Parting, ends_at, AS_INT, .optional = true),

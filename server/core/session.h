@@ -132,6 +132,6 @@ void session_become(Session *session, Player *player);
 // The session's match, if it still has moves to make there.
 Match *session_live_match(const Session *session);
 
-extern const Message push_shutdown, push_replaced, push_full, push_too_slow;
+extern const Message push_shutdown, push_replaced, push_full;
 // Every message that sessions, codecs and tasks send of their own accord.
 extern const Message *const session_messages[];

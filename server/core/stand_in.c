@@ -26,8 +26,9 @@ typedef struct Visit {
 static Visit *find_visit(const Delivery *delivery, int64_t id)
 {
     Visit *visit;
-    HASH_FIND(hh, delivery->arcade->visits, &((VisitKey){delivery->sender, id}), sizeof(VisitKey),
-              visit);
+    VisitKey key = {delivery->sender, id};
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it hashes by the byte
+    HASH_FIND(hh, delivery->arcade->visits, &key, sizeof key, visit);
     return visit;
 }
 

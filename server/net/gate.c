@@ -1,11 +1,11 @@
 #include "server/net/gate.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 
 #include "common/log.h"
 #include "protocol/proxy.h"
 #include "server/core/guard.h"
-#include <fcntl.h>
 
 enum { COMPLAINT_PACE_MS = 10000 };
 

@@ -1,5 +1,6 @@
 #include "server/net/server.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -9,7 +10,6 @@
 #include "server/core/reload.h"
 #include "server/net/listeners.h"
 #include "server/net/workers.h"
-#include <malloc.h>
 
 enum { SPARE_DESCRIPTORS = 64 };
 

@@ -1,6 +1,7 @@
+#include <stdlib.h>
+
 #include "common/likeness.h"
 #include "server/store/internal.h"
-#include <stdlib.h>
 
 #define SELECT_ACCOUNT                                                                      \
     "SELECT id, name, password_hash, bot, key_hash, lang, color, plain, node, tenure FROM " \

@@ -65,7 +65,7 @@ static Statements statements_for(const Table *table)
 static void copy_table(const Table *table, Statements *statements, Sql *from, Sql *to)
 {
     size_t count = strlen(table->types);
-    SqlValue row[MOST_COLUMNS], after[MOST_COLUMNS];
+    SqlValue row[MOST_COLUMNS] = {0}, after[MOST_COLUMNS];
     char texts[2][MOST_COLUMNS][256] = {0}; // of keys: the page's first, and the next page's
     for (size_t i = 0; i < count; i++)
         after[i] = table->types[i] == 't' ? SQL_TEXT("") : SQL_INT(INT64_MIN);

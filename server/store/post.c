@@ -65,12 +65,13 @@ static void send_letter(Post *post, int64_t number, int64_t receiver, const char
 static bool join(Post *post)
 {
     Sql *sql = post->sql;
+    post->term++;
     sql_begin(sql);
     SQL_RUN(sql,
             "INSERT INTO nodes (id, term, slot, beat) SELECT $1, $2, free, 0"
             " FROM generate_series(0, $3) free WHERE free NOT IN (SELECT slot FROM nodes)"
             " ORDER BY free LIMIT 1",
-            SQL_INT(post->id), SQL_INT(++post->term), SQL_INT(POST_MOST_NODES - 1));
+            SQL_INT(post->id), SQL_INT(post->term), SQL_INT(POST_MOST_NODES - 1));
     if (!sql_changed(sql))
         sql_fail(sql, "it has %d nodes already", POST_MOST_NODES);
     send_letter(post, 0, POST_EVERYBODY, "");

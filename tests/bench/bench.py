@@ -158,7 +158,8 @@ def million(effort: Effort) -> None:
 
 def commands(effort: Effort) -> None:
     for scale in (1, 10) if effort.rounds > 1 else (1,):
-        verdict("longest wait of another client in ms", wide.report(scale, min(effort.rounds, 3)), 2)
+        wait = wide.report(scale, min(effort.rounds, 3))
+        verdict("longest wait of another client in ms", wait, 2)
 
 
 def company(effort: Effort) -> None:
@@ -239,7 +240,18 @@ def balance(effort: Effort) -> None:
 
 SECTIONS: dict[str, Callable[[Effort], None]] = {
     section.__name__: section
-    for section in (guests, transports, registered, million, commands, company, coach, idle, postgres, balance)
+    for section in (
+        guests,
+        transports,
+        registered,
+        million,
+        commands,
+        company,
+        coach,
+        idle,
+        postgres,
+        balance,
+    )
 }
 
 

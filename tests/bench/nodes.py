@@ -76,8 +76,9 @@ def play_alone(database: Database, nodes: list[Server], count: int, seconds: int
                 reply = players[i].ask("resign")
             views[i] = reply["view"]
         cpu, log, steps = database.cpu_us() - cpu, database.log_bytes() - log, count * seconds
+        rate = steps / (time.monotonic() - began)
         print(
-            f"  {count:,} solo players, {steps / (time.monotonic() - began):,.0f} requests a second:"
+            f"  {count:,} solo players, {rate:,.0f} requests a second:"
             f" {cpu / steps:.0f} µs of its CPU and {log / steps:,.0f} bytes of WAL a request"
         )
 
@@ -99,7 +100,8 @@ def duel_across(database: Database, nodes: list[Server], moves: int) -> None:
             began = time.perf_counter()
             assert '"ok":true' in guest.ask("move", move="456")
             replies.append(time.perf_counter() - began)
-        print(f"  a duel across nodes: {(database.cpu_us() - cpu) / moves / 2:.0f} µs of its CPU a move")
+        cpu = (database.cpu_us() - cpu) / moves / 2
+        print(f"  a duel across nodes: {cpu:.0f} µs of its CPU a move")
     for name, times in (("an update from another node", updates), ("a reply from there", replies)):
         cuts = statistics.quantiles(times, n=100)
         print(f"  {name}: p50 {cuts[49] * 1000:.2f} ms, p99 {cuts[98] * 1000:.2f} ms")

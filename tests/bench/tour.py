@@ -131,8 +131,9 @@ class Tour:
         self.timed(remark, "say", text="hello")
         self.star.ask("start")
         self.star.ask("move", move="456")
-        for op, fields in (("move", {"move": "123"}), ("resign", {}), ("leave", {})):
-            self.timed(remark, op, **fields)
+        self.timed(remark, "move", move="123")
+        self.timed(remark, "resign")
+        self.timed(remark, "leave")
 
     def keep_account(self) -> None:
         if not isinstance(self.me, Text):

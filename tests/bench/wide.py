@@ -116,8 +116,9 @@ def measure(store: str, scale: int, rounds: int) -> Stopwatch:
         for number, (_, probing, (interface, wire)) in enumerate(visits, 2):
             with closing(wire(server)) as me, closing(Json(server)) as friend:
                 timed = partial(watch.time, interface, me, probing)
-                Tour(me, friend, timed, f"p{number}", stage, star, MOVES * scale, LINE * scale).run()
-        return watch
+                sizes = MOVES * scale, LINE * scale
+                Tour(me, friend, timed, f"p{number}", stage, star, *sizes).run()
+    return watch
 
 
 def report(scale: int, rounds: int) -> float:
@@ -133,7 +134,10 @@ def report(scale: int, rounds: int) -> float:
     rows = []
     for label, costs in watch.cpu.items():
         cells = [statistics.median(costs[name] or [0]) for name in INTERFACES]
-        rows.append((cells, max(map(statistics.median, watch.waits[label].values())), label))
+        wait = max(statistics.median(waits) for waits in watch.waits[label].values())
+        rows.append((cells, wait, label))
     for cells, wait, label in sorted(rows, key=lambda row: -max(row[0])):
-        print(f"  {label:42}", *(f"{cell:10,.0f}" if cell else f"{'':10}" for cell in [*cells, wait]))
+        print(
+            f"  {label:42}", *(f"{cell:10,.0f}" if cell else f"{'':10}" for cell in [*cells, wait])
+        )
     return max(wait for _, wait, _ in rows) / 1000

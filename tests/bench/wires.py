@@ -98,7 +98,7 @@ class Text(Json):
         return b""
 
     def spell(self, op: str, fields: dict[str, object]) -> bytes:
-        words = {"move": [], "new": ["play"]}.get(op, [op])
+        words = [] if op == "move" else ["play" if op == "new" else op]
         words += [{"True": "on", "False": "off"}.get(str(x), str(x)) for x in fields.values()]
         return " ".join(words).encode()
 

@@ -1,4 +1,5 @@
 // Stores that are full, locked, damaged, old or new.
+#include <fcntl.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <stdio.h>
@@ -7,7 +8,6 @@
 #include <unistd.h>
 
 #include "tests/support/client.h"
-#include <fcntl.h>
 
 static sqlite3 *intruder;
 
