@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     Span games;
     const char *name;
+    bool seated;
 } Menu;
 
 typedef struct {
@@ -37,7 +38,8 @@ static const Message menu_item = {PART(MenuItem, FIELD(MenuItem, number, AS_INT)
                                        FIELD(MenuItem, unfinished, AS_BOOL))};
 static const Message menu = {MESSAGE("menu", "reply.menu", Menu,
                                      FIELD(Menu, games, AS_LIST(menu_item)),
-                                     FIELD(Menu, name, AS_STRING, .optional = true))};
+                                     FIELD(Menu, name, AS_STRING, .optional = true),
+                                     FIELD(Menu, seated, AS_BOOL, .screen_only = true))};
 static const Message usage_part = {
     PART(Usage, FIELD(Usage, name, AS_STRING), FIELD(Usage, usage, AS_CHARS))};
 static const Message help = {MESSAGE("help", "reply.help", Help, FIELD(Help, topic, AS_STRING),
@@ -68,7 +70,10 @@ static void run_lobby(Session *session, const void *request)
     if (!session->match || !session->match->seats ||
         !session_live_match(session)) // a clock may be running
         session->match = NULL;
-    session_reply(session, &menu, &(Menu){{items, game_count}, player_name(session->player)});
+    session_reply(session, &menu,
+                  &(Menu){{items, game_count},
+                          player_name(session->player),
+                          place_game_in_play(session) >= 0});
 }
 
 static void add_usage(Buffer *usages, const Command *command)

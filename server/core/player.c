@@ -295,8 +295,10 @@ BadgeSet player_played(Player *player, Match *match, size_t offset)
     if (match->mode != MODE_PRACTICE && (!match->hinted || match->status == STATUS_LOST)) {
         void *counters = counters_own(&player->counters, match->game);
         Events events = events_since(&match->events, offset);
+        const Game *game = games[match->game];
         EVENT_EACH (events, event)
-            games[match->game]->tally(match->state, event, counters);
+            if (!match->hinted || event->message == &event_over || event->message == game->defeat)
+                game->tally(match->state, event, counters);
     }
     if (match->status != STATUS_PLAYING)
         conclude(player, match);

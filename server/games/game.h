@@ -198,6 +198,7 @@ struct Game {
     bool more_is_better;
     bool every_move_counts; // toward the measure, the winning one too
     const Message *const *events, *const *refusals;
+    const Message *defeat; // optional: the event, besides `over`, that a loss is counted from
     DataFile files[GAME_MOST_FILES];
 
     // Optional. Checks the tables as a whole, and may reorder or drop rows.

@@ -342,6 +342,7 @@ const Game rogue_game = {
     .move = move,
     .abandon = abandon,
     .show = show,
+    .defeat = &rogue_fought,
     .tally = tally,
     .measure = measure,
     .points = points,

@@ -43,6 +43,7 @@ void connection_init(Connection *connection, Connections *owner, const Transport
 void connection_fini(Connection *connection)
 {
     connection->owner->count--;
+    connection->owner->closed--;
     list_remove(&connection->owner->prompt, &connection->link);
     buffer_fini(&connection->unread);
 }
@@ -64,6 +65,7 @@ void connection_close(Connection *connection)
     if (connection->stage == STAGE_OPEN)
         session_fini(&connection->session);
     connection->stage = STAGE_CLOSED;
+    connection->owner->closed++;
     set_backlogged(connection, false);
     guard_depart(connection->owner->arcade, &connection->session.peer);
     cancel_deadline(connection);
@@ -261,7 +263,7 @@ static bool is_unwelcome(const Connection *connection)
 {
     const Connections *owner = connection->owner;
     const Peer *peer = &connection->session.peer;
-    return !peer->is_operator && (owner->count > owner->most || guard_objects(owner->arcade, peer));
+    return !peer->is_operator && (owner->count - owner->closed > owner->most || guard_objects(owner->arcade, peer));
 }
 
 bool connection_is_beyond_telling(const Connection *connection)

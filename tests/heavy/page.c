@@ -52,8 +52,8 @@ LOCAL_TEST(hangman_is_won_by_keyboard_alone_and_under_a_korean_input_method)
     ASSERT_JSON(browser_value(browser, "$(`.word`).ariaLabel"), "",
                 "'The word: blank, blank, blank, E, blank'");
     browser_fill(browser, "#solve", "ｔｉｇｅｒ" KEY_ENTER);
-    AWAIT_TEXT(browser, ".headline", "A win! The word was TIGER.");
-    ASSERT_HAS(browser_text(browser, "#spoken"), "A win!");
+    AWAIT_TEXT(browser, ".headline", "You win! The word was TIGER.");
+    ASSERT_HAS(browser_text(browser, "#spoken"), "You win!");
 }
 
 LOCAL_TEST(baseball_and_the_roguelike_are_played_to_their_ends_over_https)
@@ -109,7 +109,7 @@ LOCAL_TEST(a_link_seats_a_guest_in_a_duel_with_a_tcp_client_and_a_reload_keeps_t
     reload(browser);
     AWAIT_TEXT(browser, ".boards", "457");
     move(browser, "123" KEY_ENTER);
-    AWAIT_TEXT(browser, ".headline", "A win!");
+    AWAIT_TEXT(browser, ".headline", "You win!");
     ASSERT_JSON(bot_push(bot, "update"), "view.status", "'lost'");
 }
 

@@ -1,7 +1,7 @@
 // A store of each released format opens whole. Beside each is the export that it gave when made.
 #include "tests/support/client.h"
 
-static const char *const formats[] = {"1"};
+static const char *const formats[] = {"1", "2"};
 
 LOCAL_TEST_EACH(an_old_store_opens_whole_and_its_matches_go_on, COUNT_OF(formats))
 {

@@ -139,3 +139,15 @@ TEST_EACH(each_house_bot_is_clearly_stronger_than_the_last, game_count)
     ck_assert_int_gt(points[STRENGTH_NORMAL], points[STRENGTH_EASY] + 3 * 150);
     ck_assert_int_gt(points[STRENGTH_HARD], points[STRENGTH_NORMAL] + 3 * 150);
 }
+
+TEST(a_hinted_run_that_is_lost_adds_the_loss_and_no_damage)
+{
+    Visitor *ann = visitor_member(stage_create(), "ann");
+    const cJSON *reply = visitor_ask(ann, "{'op':'new','game':'rogue','options':{'endless':true}}");
+    visitor_ask(ann, "{'op':'hint'}");
+    while (strcmp(json_text(reply, "view.status"), "playing") == 0)
+        reply = visitor_ask(ann, "{'op':'move','move':'%s'}", json_text(reply, "view.legal.0"));
+    const cJSON *stats = json_at(visitor_ask(ann, "{'op':'stats'}"), "stats.rogue");
+    ck_assert(json_int(stats, "losses") == 1 && json_int(stats, "wins") == 0);
+    ck_assert_int_eq(json_int(stats, "damage_dealt") + json_int(stats, "damage_taken"), 0);
+}

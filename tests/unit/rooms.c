@@ -248,3 +248,14 @@ TEST(a_reply_does_not_wait_for_a_crowd_and_the_crowd_misses_nothing)
     ck_assert(!ann->session.in_crowd && !stage->arcade.woken.count);
     ck_assert_int_eq(served, 2 * ARCADE_CROWD_A_TURN + 1);
 }
+
+TEST(a_seated_person_gets_no_menu_and_leaves_in_korean_without_quitting)
+{
+    Visitor *ann = visitor_arrive(stage_create(), AUDIENCE_PERSON);
+    visitor_type(ann, "create hangman\r\nbot\r\nstart");
+    const char *screen = visitor_type(ann, "lobby");
+    ASSERT_HAS(screen, "so does its clock");
+    ASSERT_LACKS(screen, "Type a number");
+    visitor_type(ann, "나가기");
+    ASSERT_HAS(visitor_type(ann, "lobby"), "Type a number");
+}
