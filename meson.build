@@ -74,7 +74,12 @@ oraksil = executable(
   dependencies: net,
   install: true,
 )
-install_subdir('data', install_dir: data_folder, strip_directory: true)
+install_subdir(
+  'data',
+  install_dir: data_folder,
+  strip_directory: true,
+  exclude_files: 'screenshot.png',
+)
 
 install_man('server/oraksil.1')
 install_data(
