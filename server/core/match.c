@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
-enum { NUMBER_BITS = 40, LAST_EPOCH = (1 << 20) - 1, FIRST_EVENT_BYTES = 144 };
+enum { NUMBER_BITS = 40, LAST_EPOCH = (1 << 20) - 1, FIRST_EVENT_BYTES = 128 };
 
 Play match_play(Match *match, int seat, Refusal *refusal)
 {

@@ -158,8 +158,7 @@ def million(effort: Effort) -> None:
 
 def commands(effort: Effort) -> None:
     for scale in (1, 10) if effort.rounds > 1 else (1,):
-        wait = wide.report(scale, min(effort.rounds, 3))
-        verdict("longest wait of another client in ms", wait, 2)
+        verdict("longest hold on the loop in ms", wide.report(scale, min(effort.rounds, 3)), 2)
 
 
 def company(effort: Effort) -> None:

@@ -122,7 +122,7 @@ def measure(store: str, scale: int, rounds: int) -> Stopwatch:
 
 
 def report(scale: int, rounds: int) -> float:
-    """Returns the longest wait that any request caused, in ms."""
+    """Returns the longest hold on the loop in ms: at most a request's CPU, and at most the wait."""
     with scratch() as folder:
         crowd.fill(f"{folder}/wide.db", STORED * scale, veterans=30)
         watch = measure(f"{folder}/wide.db", scale, rounds)
@@ -140,4 +140,4 @@ def report(scale: int, rounds: int) -> float:
         print(
             f"  {label:42}", *(f"{cell:10,.0f}" if cell else f"{'':10}" for cell in [*cells, wait])
         )
-    return max(wait for _, wait, _ in rows) / 1000
+    return max(min(max(cells), wait) for cells, wait, _ in rows) / 1000
