@@ -263,7 +263,8 @@ static bool is_unwelcome(const Connection *connection)
 {
     const Connections *owner = connection->owner;
     const Peer *peer = &connection->session.peer;
-    return !peer->is_operator && (owner->count - owner->closed > owner->most || guard_objects(owner->arcade, peer));
+    return !peer->is_operator &&
+           (owner->count - owner->closed > owner->most || guard_objects(owner->arcade, peer));
 }
 
 bool connection_is_beyond_telling(const Connection *connection)

@@ -29,7 +29,8 @@ typedef struct {
     uv_loop_t *loop;
     Arcade *arcade;
     size_t most;
-    size_t count, closed; // the second have given their descriptors back, but are not yet freed
+    size_t count;
+    size_t closed;           // of those: without a descriptor, but not yet freed
     Allowance unwelcome;     // handshakes
     List prompt, backlogged; // the second have more input than a turn takes, and queue for turns
     // Lent to sessions that are answering, so that idle ones hold none.
