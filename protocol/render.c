@@ -33,16 +33,9 @@ static void run(Renderer *renderer, const Template *template, const void *object
 
 static void write_style(Renderer *renderer, int code)
 {
-    char *at = buffer_reserve(renderer->out, sizeof "\x1b[107m");
-    *at++ = '\x1b';
-    *at++ = '[';
-    if (code >= 100)
-        *at++ = '1';
-    if (code >= 10)
-        *at++ = (char)('0' + code / 10 % 10);
-    *at++ = (char)('0' + code % 10);
-    *at++ = 'm';
-    renderer->out->length = (size_t)(at - renderer->out->data);
+    buffer_append_string(renderer->out, "\x1b[");
+    buffer_append_int(renderer->out, code);
+    buffer_append_char(renderer->out, 'm');
 }
 
 static void begin_style(Renderer *renderer, int code)

@@ -33,9 +33,7 @@ static void introduce(const Session *session, const Away *away)
     const Player *player = session->player;
     const Screen *screen = &session->screen;
     Buffer counters = {0};
-    Counters none = {0};
-    counters_write_changes(&player->counters, &none, &counters);
-    counters_fini(&none);
+    counters_write_all(&player->counters, &counters);
     Arrival arrival = {
         .visit = away->id,
         .begins = !away->session,
@@ -136,13 +134,8 @@ static void do_without(Task *task)
         session_refuse_as(task->session, &refusal_not_in_room, "");
         return;
     }
-    Request request;
-    Refusal refusal;
     cJSON *json = cJSON_Parse(buffer_string(&waiting->request));
-    if (bind_json(&waiting->command->request, &request, json, NULL, &refusal))
-        command_execute(task->session, waiting->command, &request);
-    else
-        session_refuse(task->session, &refusal);
+    command_execute_json(task->session, waiting->command, json);
     cJSON_Delete(json);
 }
 

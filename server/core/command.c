@@ -84,6 +84,16 @@ void command_execute(Session *session, const Command *command, const void *reque
         command->run(session, request);
 }
 
+void command_execute_json(Session *session, const Command *command, const struct cJSON *fields)
+{
+    Request request;
+    Refusal refusal;
+    if (bind_json(&command->request, &request, fields, NULL, &refusal))
+        command_execute(session, command, &request);
+    else
+        session_refuse(session, &refusal);
+}
+
 int command_find_game(Session *session, const char *name)
 {
     int game = game_find(name);

@@ -85,6 +85,7 @@ const Command *command_find(const char *name);
 bool command_check(const Session *session, const Command *command, const void *request,
                    Refusal *refusal);
 void command_execute(Session *session, const Command *command, const void *request);
+void command_execute_json(Session *session, const Command *command, const struct cJSON *fields);
 // A game's place in the registry; on -1 the request has been refused.
 int command_find_game(Session *session, const char *name);
 // The typed command or game that `word` is most likely a slip for, or NULL.

@@ -111,12 +111,13 @@ static void check_overrides(const char *folder, Report *report)
 static void check_game_rows(const Language *english, Report *report)
 {
     static const char *const kinds[] = {"game", "blurb", "place", "help", "rules_of"};
-    for (size_t i = 0; i < game_count * COUNT_OF(kinds); i++) {
-        char *id =
-            memory_format("%s.%s", kinds[i % COUNT_OF(kinds)], games[i / COUNT_OF(kinds)]->name);
-        if (english->table.rows.length && !text_table_find(&english->table, id))
-            report_fault(report, "text/en.csv", 0, "the row \"%s\" is missing", id);
-        free(id);
+    for (size_t game = 0; english->table.rows.length && game < game_count; game++) {
+        for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+            char *id = memory_format("%s.%s", kinds[kind], games[game]->name);
+            if (!text_table_find(&english->table, id))
+                report_fault(report, "text/en.csv", 0, "the row \"%s\" is missing", id);
+            free(id);
+        }
     }
 }
 

@@ -157,6 +157,13 @@ void counters_write_changes(const Counters *counters, Counters *known, Buffer *t
     buffer_fini(&changes);
 }
 
+void counters_write_all(const Counters *counters, Buffer *text)
+{
+    Counters none = {0};
+    counters_write_changes(counters, &none, text);
+    counters_fini(&none);
+}
+
 void counters_apply(Counters *counters, const char *text)
 {
     char *copy = memory_string(text), *rest = NULL;

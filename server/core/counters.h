@@ -75,5 +75,6 @@ StoreStatus counters_load(Counters *counters, Store *store, int64_t player);
 void counters_diff(const Counters *counters, Counters *saved, Buffer *changes);
 // The same differences as text, for another node to apply.
 void counters_write_changes(const Counters *counters, Counters *known, Buffer *text);
+void counters_write_all(const Counters *counters, Buffer *text);
 void counters_apply(Counters *counters, const char *text);
 void counters_fini(Counters *counters);

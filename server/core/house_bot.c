@@ -48,7 +48,7 @@ void house_bot_think(const Member *member)
         .job = {.run = think, .done = on_thought, .urgent = true},
         .content = member->arcade->content,
         .arcade = member->arcade,
-        .match = match_copy(match, match->events.length, 0),
+        .match = match_copy(match, match->events.length, match->moves.length),
         .seat = member->seat,
         .strength = member->strength,
         .whim = random_fresh_key(&member->arcade->keys),

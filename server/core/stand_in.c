@@ -89,9 +89,7 @@ void stand_in_relieve(Player *player)
     Account account = {.id = player->registration->id, .bot = player->registration->bot};
     SET_STRING(account.name, player_name(player));
     Buffer counters = {0};
-    Counters none = {0};
-    counters_write_changes(&player->counters, &none, &counters);
-    counters_fini(&none);
+    counters_write_all(&player->counters, &counters);
     Player *stand_in =
         player_create_stand_in(player->arcade, player->number, &account, buffer_string(&counters));
     buffer_fini(&counters);
@@ -169,13 +167,10 @@ static void on_arrival(const Delivery *delivery, const void *letter)
 static void run_command(Session *session, const char *name, const cJSON *json)
 {
     const Command *command = command_find(name);
-    Request request;
-    Refusal refusal;
-    refusal_set(&refusal, &refusal_unknown_op, name);
-    if (command && bind_json(&command->request, &request, json, NULL, &refusal))
-        command_execute(session, command, &request);
+    if (command)
+        command_execute_json(session, command, json);
     else
-        session_refuse(session, &refusal);
+        session_refuse_as(session, &refusal_unknown_op, name);
 }
 
 // What a login's reply says of a place on its own node comes as pushes from another.

@@ -80,11 +80,9 @@ static void add_aliases(Texts *texts, TextRow *row, Report *report)
                 buffer_append_char(&packed, *word);
         if (packed.length == 1)
             report_fault(report, row->path, row->line, "a name of one character would hide a move");
-        if (!packed.length)
-            continue;
-        texts->starts_alias[(unsigned char)*packed.data] = true;
-        *BUFFER_PUSH(&texts->aliases, Alias) =
-            (Alias){buffer_string(&packed), row->id + strlen(ALIAS_PREFIX)};
+        if (packed.length)
+            *BUFFER_PUSH(&texts->aliases, Alias) =
+                (Alias){buffer_string(&packed), row->id + strlen(ALIAS_PREFIX)};
     }
     free(folded);
 }
@@ -152,8 +150,7 @@ const char *texts_resolve_alias(const Texts *texts, const char *game, char **lin
     const char *best = NULL;
     char *start = *line;
     int first = tolower((unsigned char)*start);
-    for (size_t i = 0; texts->starts_alias[first] && i < BUFFER_COUNT(&texts->aliases, Alias);
-         i++) {
+    for (size_t i = 0; i < BUFFER_COUNT(&texts->aliases, Alias); i++) {
         const Alias *alias = &BUFFER_ITEMS(&texts->aliases, Alias)[i];
         char *rest = (unsigned char)*alias->word == first ? after_word(start, alias->word) : NULL;
         if (!rest || rest <= *line)

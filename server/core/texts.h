@@ -12,9 +12,8 @@ typedef struct {
 } Alias;
 
 typedef struct {
-    Buffer languages;       // Language *, English first
-    Buffer aliases;         // Alias
-    bool starts_alias[256]; // by byte
+    Buffer languages; // Language *, English first
+    Buffer aliases;   // Alias
 } Texts;
 
 // `folders` ends with NULL, and later ones override earlier ones. `messages` are those to compile.

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "server/store/internal.h"
@@ -32,13 +31,6 @@ struct Post {
     int interruptions;
     Buffer known; // Acquaintance
 };
-
-static int64_t now_ms(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000 + time.tv_nsec / 1000000;
-}
 
 static Acquaintance *acquaintance(Post *post, int64_t id)
 {
@@ -114,7 +106,7 @@ static bool read_nodes(Post *post, Round *round, bool counts_silence)
 static bool beat(Post *post, Round *round)
 {
     Sql *sql = post->sql;
-    post->next_beat = now_ms() + BEAT_MS;
+    post->next_beat = sql_now_ms() + BEAT_MS;
     sql_run(sql, WITHOUT_SYNC, NULL, 0);
     SQL_RUN(sql, "UPDATE nodes SET beat = beat + 1 WHERE id = $1", SQL_INT(post->id));
     bool lives = sql_changed(sql);
@@ -170,11 +162,11 @@ void post_exchange(Post *post, Round *round)
 {
     if (round->failed && !round->leaving)
         poll(NULL, 0, RETRY_MS);
-    bool due = round->failed || now_ms() >= post->next_beat;
+    bool due = round->failed || sql_now_ms() >= post->next_beat;
     // After a beat the caller must learn at once whether this node had been given up.
     bool sound = (!due || beat(post, round)) && send_all(post, round);
     if (sound && !round->leaving) {
-        int wait = (int)MAX(post->next_beat - now_ms(), 0);
+        int wait = (int)MAX(post->next_beat - sql_now_ms(), 0);
         bool rung = due || sql_await_notice(post->sql, post->interruptions, wait);
         eventfd_read(due ? -1 : post->interruptions, &(eventfd_t){0});
         sound = !rung || receive_all(post, round);

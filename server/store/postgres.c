@@ -4,7 +4,6 @@
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "server/store/driver.h"
 #include "server/store/store.h"
@@ -32,13 +31,6 @@ typedef struct {
 static Postgres *own(Sql *sql)
 {
     return (Postgres *)sql;
-}
-
-static int64_t now_ms(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }
 
 // Only the first line: a detail may quote a row, and so a hash.
@@ -141,7 +133,7 @@ static bool connect_anew(Postgres *postgres)
     if (ready)
         return true;
     SET_STRING(postgres->connect_error, PQerrorMessage(connection));
-    postgres->retry_at = now_ms() + RETRY_MS;
+    postgres->retry_at = sql_now_ms() + RETRY_MS;
     disconnect(postgres);
     return false;
 }
@@ -162,7 +154,7 @@ static bool take_connection(Postgres *postgres)
         return !postgres->sql.failed;
     if (postgres->connection && !is_alive(postgres->connection))
         disconnect(postgres);
-    if (!postgres->connection && (now_ms() < postgres->retry_at || !connect_anew(postgres)))
+    if (!postgres->connection && (sql_now_ms() < postgres->retry_at || !connect_anew(postgres)))
         return fail(postgres, postgres->connect_error);
     return postgres->in_use = true;
 }

@@ -1,5 +1,6 @@
 #include <stdarg.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "server/store/driver.h"
 #include "server/store/store.h"
@@ -33,6 +34,13 @@ Sql *sql_open(const char *location, Buffer *error)
     buffer_append_string(error, sql->error);
     sql_close(sql);
     return NULL;
+}
+
+int64_t sql_now_ms(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }
 
 void sql_close(Sql *sql)

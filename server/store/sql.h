@@ -56,3 +56,6 @@ void sql_listen(Sql *sql, const char *channel);
 // Waits for a notice, for the other descriptor or for the time. Returns whether a notice has come,
 // or may have been missed.
 bool sql_await_notice(Sql *sql, int other_descriptor, int timeout_ms);
+
+// A steady clock, for retries and beats.
+int64_t sql_now_ms(void);
