@@ -26,7 +26,7 @@ add_project_arguments(
 )
 
 root = include_directories('.')
-uv = dependency('libuv', version: '>=1.44')
+uv = dependency('libuv', version: '>=1.43')
 cjson = dependency('libcjson', version: '>=1.7.13', include_type: 'system')
 sqlite = dependency('sqlite3', version: '>=3.35')
 sodium = dependency('libsodium')
@@ -36,12 +36,31 @@ csv = cc.find_library('csv', has_headers: 'csv.h')
 cc.has_header('uthash.h', required: true)
 
 openssl = dependency('openssl', version: '>=3.0', method: 'pkg-config', required: false)
-websockets = dependency('libwebsockets', version: '>=4.1', method: 'pkg-config', required: false)
+wslay = cc.find_library('wslay', has_headers: 'wslay/wslay.h', required: false)
+llhttp = dependency('libllhttp', version: '>=8', method: 'pkg-config', required: false)
+# Debian 12 has llhttp only as sources, in the package node-llhttp.
+llhttp_sources = '/usr/share/llhttp'
+if not llhttp.found() and import('fs').exists(llhttp_sources / 'llhttp.c')
+  llhttp_headers = include_directories('/usr/share/include/llhttp', is_system: true)
+  llhttp = declare_dependency(
+    include_directories: llhttp_headers,
+    link_with: static_library(
+      'llhttp',
+      llhttp_sources / 'api.c',
+      llhttp_sources / 'http.c',
+      llhttp_sources / 'llhttp.c',
+      c_args: '-w',
+      include_directories: llhttp_headers,
+      build_by_default: false,
+    ),
+  )
+endif
+has_web = llhttp.found() and wslay.found() and openssl.found()
 postgres = dependency('libpq', version: '>=14', method: 'pkg-config', required: false)
 summary(
   {
     'TLS (OpenSSL)': openssl.found(),
-    'Web page and metrics (libwebsockets)': websockets.found(),
+    'Web page and metrics (llhttp, wslay, OpenSSL)': has_web,
     'Several nodes (libpq)': postgres.found(),
   },
   section: 'Optional parts',
@@ -78,14 +97,26 @@ install_subdir(
   'data',
   install_dir: data_folder,
   strip_directory: true,
-  exclude_files: 'screenshot.png',
+  exclude_files: ['README.md', 'screenshot.png'],
 )
 
 install_man('server/oraksil.1')
-install_data(
-  'server/CHANGELOG.md',
-  'server/OPERATING.md',
-  install_dir: get_option('datadir') / 'doc/oraksil',
+# The manual keeps its folders, so that its links hold.
+manual_folder = get_option('datadir') / 'doc/oraksil'
+manual = {
+  '': 'README.md',
+  'data': ['data/README.md', 'data/screenshot.png'],
+  'protocol': 'protocol/README.md',
+  'server': ['server/CHANGELOG.md', 'server/OPERATING.md', 'server/README.md'],
+  'tests': 'tests/README.md',
+}
+foreach folder, pages : manual
+  install_data(pages, install_dir: manual_folder / folder)
+endforeach
+install_subdir(
+  'scripts/bots',
+  install_dir: manual_folder / 'scripts',
+  exclude_directories: '__pycache__',
 )
 configure_file(
   input: 'server/oraksil.service.in',

@@ -41,14 +41,14 @@ uint64_t deadlines_next(const Deadlines *queue)
     return count(queue) ? (*slot(queue, 1))->due : DEADLINE_NEVER;
 }
 
-void deadlines_advance(Deadlines *queue, uint64_t now)
+bool deadlines_run_next(Deadlines *queue)
 {
-    queue->now = now;
-    while (deadlines_next(queue) <= now) {
-        Deadline *deadline = *slot(queue, 1);
-        deadline_cancel(queue, deadline);
-        deadline->expire(deadline);
-    }
+    if (deadlines_next(queue) > queue->now)
+        return false;
+    Deadline *deadline = *slot(queue, 1);
+    deadline_cancel(queue, deadline);
+    deadline->expire(deadline);
+    return true;
 }
 
 void deadline_set(Deadlines *queue, Deadline *deadline, uint64_t delay, DeadlineFn *expire)

@@ -24,8 +24,8 @@ typedef struct {
 
 void deadlines_fini(Deadlines *queue);
 uint64_t deadlines_next(const Deadlines *queue);
-// Sets the time and runs what has come due, earliest first.
-void deadlines_advance(Deadlines *queue, uint64_t now);
+// Runs the earliest that has come due by `now`. False if none has.
+bool deadlines_run_next(Deadlines *queue);
 
 void deadline_set(Deadlines *queue, Deadline *deadline, uint64_t delay, DeadlineFn *expire);
 void deadline_cancel(Deadlines *queue, Deadline *deadline);

@@ -1,12 +1,47 @@
 #include "common/memory.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void *checked(void *block)
+enum { RESERVE_BYTES = 32 << 20 };
+
+// It is never touched, so it takes only address space.
+static _Atomic(void *) reserve;
+static atomic_bool shortage;
+
+bool memory_keep_reserve(void)
 {
+    if (!reserve)
+        reserve = malloc(RESERVE_BYTES);
+    return reserve != NULL;
+}
+
+void memory_note_shortage(void)
+{
+    shortage = true;
+}
+
+bool memory_take_shortage(void)
+{
+    return shortage && atomic_exchange(&shortage, false);
+}
+
+void *memory_try(size_t size)
+{
+    void *block = malloc(size);
+    if (!block)
+        memory_note_shortage();
+    return block;
+}
+
+static void *resize_with_reserve(void *block, size_t size)
+{
+    memory_note_shortage();
+    free(atomic_exchange(&reserve, NULL));
+    block = realloc(block, size);
     if (!block) {
         fputs("oraksil: out of memory\n", stderr);
         abort();
@@ -17,14 +52,16 @@ static void *checked(void *block)
 void *memory_zeroed(size_t size)
 {
     // Not calloc, which bypasses glibc's per-thread cache.
-    void *block = checked(malloc(size ? size : 1));
+    void *block = memory_resize(NULL, size);
     explicit_bzero(block, size);
     return block;
 }
 
 void *memory_resize(void *block, size_t size)
 {
-    return checked(realloc(block, size ? size : 1));
+    size = size ? size : 1;
+    void *resized = block ? realloc(block, size) : malloc(size);
+    return resized ? resized : resize_with_reserve(block, size);
 }
 
 void *memory_copy(const void *block, size_t size)
@@ -40,12 +77,15 @@ char *memory_string(const char *text)
 
 char *memory_format(const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text;
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    return checked(length < 0 ? NULL : text);
+    va_list measuring, writing;
+    va_start(measuring, format);
+    va_copy(writing, measuring);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, measuring) + 1;
+    char *text = memory_resize(NULL, size);
+    vsnprintf(text, size, format, writing);
+    va_end(writing);
+    va_end(measuring);
+    return text;
 }
 
 void memory_set_string(char *target, size_t size, const char *text)

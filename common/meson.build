@@ -3,6 +3,7 @@ common_lib = static_library(
   'address.c',
   'buffer.c',
   'deadline.c',
+  'fair_queue.c',
   'file.c',
   'likeness.c',
   'log.c',

@@ -8,7 +8,7 @@ const char *const charset_names[] = {"utf8", "cp949", "ascii", NULL};
 
 static bool convert(bool to_cp949, const char *bytes, size_t length, Buffer *out)
 {
-    static iconv_t converters[2];
+    static _Thread_local iconv_t converters[2];
     iconv_t *converter = &converters[to_cp949];
     if (!*converter)
         *converter = to_cp949 ? iconv_open("CP949", "UTF-8") : iconv_open("UTF-8", "CP949");

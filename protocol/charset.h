@@ -1,4 +1,4 @@
-// Between our UTF-8 and a terminal's encoding. The converters are shared: one thread only.
+// Between our UTF-8 and a terminal's encoding. Any thread may call.
 #pragma once
 
 #include <stdbool.h>

@@ -137,3 +137,32 @@ const cJSON *json_read(const char *text, size_t length)
             return NULL;
     return json;
 }
+
+static JsonPiece trimmed(const char *start, const char *end)
+{
+    while (start < end && is_space(*start))
+        start++;
+    while (start < end && is_space(end[-1]))
+        end--;
+    return (JsonPiece){start, (size_t)(end - start)};
+}
+
+bool json_split(JsonPiece whole, char opening, Buffer *pieces)
+{
+    whole = trimmed(whole.text, whole.text + whole.length);
+    char closing = opening == '[' ? ']' : '}';
+    if (whole.length < 2 || *whole.text != opening || whole.text[whole.length - 1] != closing)
+        return false;
+    const char *start = whole.text + 1, *at = start, *end = whole.text + whole.length - 1;
+    if (!trimmed(start, end).length)
+        return true;
+    for (int depth = 0; at && at < end; at = *at == '"' ? skip_string(at, end) : at + 1) {
+        depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+        if (*at == ',' && depth == 0) {
+            *BUFFER_PUSH(pieces, JsonPiece) = trimmed(start, at);
+            start = at + 1;
+        }
+    }
+    *BUFFER_PUSH(pieces, JsonPiece) = trimmed(start, end);
+    return at != NULL;
+}

@@ -10,6 +10,7 @@ protocol_lib = static_library(
   'json_write.c',
   'language.c',
   'message.c',
+  'message_copy.c',
   'proxy.c',
   'refusal.c',
   'render.c',

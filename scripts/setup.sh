@@ -24,6 +24,19 @@ is_present() {
     esac >/dev/null 2>&1
 }
 
+# Of alternatives written A|B it prints the first that this release has. They are optional.
+choose_packages() {
+    local entry package
+    for entry; do
+        [[ $entry == *'|'* ]] || { echo "$entry" && continue; }
+        for package in ${entry//|/ }; do
+            apt-cache show "$package" 2>/dev/null | grep '^Version' >/dev/null &&
+                echo "$package" && continue 2
+        done
+        echo "This release has none of ${entry//|/, }, so the build goes without." >&2
+    done
+}
+
 # Each argument is PACKAGE=KIND:NAME: a Debian package, and the sign that it is there already.
 need() {
     local missing=() as_root=() entry
@@ -45,17 +58,20 @@ need() {
     echo "Installing${as_root[*]:+ with sudo}: ${missing[*]}" >&2
     # One broken source in the list need not stop the install.
     "${as_root[@]}" apt-get update -qq >&2 || true
+    mapfile -t missing < <(choose_packages "${missing[@]}")
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
 need_build_tools() {
+    local llhttp=file:/usr/share/llhttp/llhttp.c
+    is_present $llhttp || llhttp=library:libllhttp
     need gcc=command:cc libc6-dev=header:stdio.h meson=command:meson ninja-build=command:ninja \
         pkg-config=command:pkg-config libuv1-dev=library:libuv libcjson-dev=library:libcjson \
         libsqlite3-dev=library:sqlite3 libsodium-dev=library:libsodium \
         libutf8proc-dev=library:libutf8proc libcsv-dev=header:csv.h uthash-dev=header:uthash.h \
-        libssl-dev=library:openssl libwebsockets-dev=library:libwebsockets \
-        libpq-dev=library:libpq "$@"
+        libssl-dev=library:openssl libwslay-dev=header:wslay/wslay.h \
+        "libllhttp-dev|node-llhttp=$llhttp" libpq-dev=library:libpq "$@"
 }
 
 quietly() {
@@ -70,7 +86,8 @@ quietly() {
 configure() {
     local folder=$root/.build/$1 stamp
     shift
-    stamp="$root ${CC:-} $* $(pkg-config --list-all | grep -oE '^(check|openssl|libwebsockets|libpq) ' | sort | xargs || true)"
+    stamp="$root ${CC:-} $* $(pkg-config --list-all | grep -oE '^(check|openssl|libllhttp|libpq) ' | sort | xargs || true)"
+    stamp+=" $(compgen -G /usr/share/llhttp || true) $(compgen -G /usr/include/wslay || true)"
     [ "$(cat "$folder/stamp" 2>/dev/null)" = "$stamp" ] && return
     echo "Building in $folder" >&2
     rm -rf "$folder"

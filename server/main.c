@@ -60,7 +60,7 @@ static int check_data(const Options *options)
         load_content(options->word_count > 1 ? options->words[1] : options->data, &report);
     if (content) {
         printf("%sno faults\n", buffer_string(&report.notes));
-        content_destroy(content);
+        content_release(content);
     } else {
         fprintf(stderr, "%s%zu fault(s)\n", buffer_string(&report.faults), report.fault_count);
     }
@@ -83,7 +83,7 @@ static int verify(const Options *options)
     Content *content = require_content(options);
     bool verified = content && verify_file(options->words[1], content);
     if (content)
-        content_destroy(content);
+        content_release(content);
     return verified ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -160,7 +160,7 @@ static int serve(const Options *options)
         free(socket_path);
         store_close(arcade.store);
     }
-    content_destroy(content);
+    content_release(content);
     return status;
 }
 
@@ -178,7 +178,7 @@ static void print_version(void)
     if (!tls_is_built)
         puts("built without TLS (OpenSSL)");
     if (!web_is_built)
-        puts("built without the web page and metrics (libwebsockets)");
+        puts("built without the web page and metrics (llhttp, wslay, OpenSSL)");
     if (!store_has_postgres)
         puts("built without PostgreSQL, and so for one node (libpq)");
 }

@@ -64,6 +64,7 @@ static const Option table[] = {
           "failed logins to one account in 10 min"),
     LIMIT("max-signups", signups, 100000, "new accounts from one address in an hour"),
     LIMIT("chat-burst", chat_burst, 100000, "chat lines at once; then one a second"),
+    LIMIT("max-memory-mb", memory_mb, 1 << 20, "for matches, output and all else of clients"),
     LIMIT("max-rooms", rooms, 200000, "rooms in all"),
     LIMIT("max-matches", matches, 1024, "unfinished matches of one player"),
     LIMIT("max-all-matches", all_matches, 100000000, "in all; then one a game for each"),

@@ -81,22 +81,40 @@ static int64_t create(Store *store, const char *name)
     return account.id;
 }
 
+static int64_t last_open;
+
 static void list_open(void *context, int64_t match, bool is_part, const char *text)
 {
+    last_open = match;
     buffer_printf(context, "%d%s%s ", (int)(match >> 40), is_part ? "+" : "=", text);
 }
 
-static void list_finished(void *context, const FinishedMatch *match)
+static void keep_finished(void *context, const FinishedMatch *match)
 {
-    buffer_printf(context, "%d/%d:%s ", (int)match->match, match->seat,
-                  match->record ? match->record : "");
+    *BUFFER_PUSH(context, FinishedMatch) = *match;
+}
+
+static void list_record(void *context, const FinishedMatch *match)
+{
+    buffer_append_string(context, match->record);
 }
 
 static const char *matches(Store *store, int64_t player)
 {
     Buffer list = {0};
-    ck_assert_int_eq(store_read_open_matches(store, player, list_open, &list), STORE_OK);
-    ck_assert_int_eq(store_read_history(store, player, true, list_finished, &list), STORE_OK);
+    Buffer history = {0};
+    StoreStatus status;
+    last_open = 0;
+    while ((status = store_read_open_match(store, player, last_open, list_open, &list)) == STORE_OK)
+        continue;
+    ck_assert_int_eq(status, STORE_NOT_FOUND);
+    ck_assert_int_eq(store_read_history(store, player, keep_finished, &history), STORE_OK);
+    BUFFER_EACH (&history, FinishedMatch, match) {
+        buffer_printf(&list, "%d/%d:", (int)match->match, match->seat);
+        REQUIRE(store_read_finished(store, match->match, list_record, &list) != STORE_FAILED);
+        buffer_append_char(&list, ' ');
+    }
+    buffer_fini(&history);
     return test_keep(buffer_string(&list));
 }
 

@@ -82,12 +82,15 @@ static void run_who(Session *session, const void *request)
     buffer_fini(&listed);
 }
 
+static void deliver_announcement(Subscription *subscription, Broadcast *broadcast)
+{
+    broadcast_send(broadcast, CONTAINER_OF(subscription, Session, subscription));
+}
+
 static void on_announcement(const Delivery *delivery, const void *letter)
 {
-    Broadcast broadcast = {.value = {&push_announced, letter}};
-    LIST_EACH (&delivery->arcade->sessions, Session, link, listener)
-        broadcast_send(&broadcast, listener);
-    broadcast_fini(&broadcast);
+    channel_publish(delivery->arcade, &delivery->arcade->everybody, deliver_announcement,
+                    (Value){&push_announced, letter}, 0);
 }
 
 static void on_disconnect(const Delivery *delivery, const void *letter)

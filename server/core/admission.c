@@ -78,14 +78,23 @@ static void load(Task *task)
         task->status = STORE_NOT_FOUND;
     if (task->status == STORE_OK)
         task->status = store_claim_account(task->store, account, admission->released);
-    if (task->status == STORE_OK)
-        task->status = loader_read(&admission->loader, task->store, account->id);
+    Loader *loader = &admission->loader;
+    if (task->status != STORE_OK || account->tenure != admission->loaded_tenure)
+        loader_fini(loader); // another node has had the player between two steps
+    admission->loaded_tenure = account->tenure;
+    while (task->status == STORE_OK && !loader->complete) {
+        task->status = loader_step(loader, task->store, account->id);
+        if (admission->in_memory || !job_has_time(&task->job))
+            break;
+    }
 }
 
 static void on_loaded(Task *task);
 
 static void load_again(Task *task)
 {
+    Admission *admission = (Admission *)task;
+    admission->in_memory = player_find(task->arcade, admission->id) != NULL;
     task_run(task, LANE_STORE, load, on_loaded);
 }
 
@@ -111,15 +120,38 @@ static void admit(Admission *admission, Session *session)
         admission_lose(stale);
     if (session->closing) // it was that very player's
         return;
+    LIST_EACH (&arcade->admissions, Admission, link, other)
+        other->overtaken |= other->id == account->id;
     if (admission->released != STORE_ANY_TENURE)
         cluster_spread(arcade, &letter_taken, &(Taken){account->id, account->tenure});
     session_log(session, "logged_in", account->name, "logged in");
     entrance_enter(session, loader_install(&admission->loader, arcade, account),
-                   (int32_t)BUFFER_COUNT(&admission->loader.unreadable, int64_t));
+                   admission->loader.set_aside);
     session->plays_only = admission->plays_only;
     session->by_token = admission->by_token;
     if (admission->lingers)
         linger_allow(session->player);
+}
+
+static void on_step_loaded(Admission *admission)
+{
+    Task *task = &admission->inquiry.task;
+    const Player *present = player_find(task->arcade, admission->id);
+    if (admission->overtaken) { // what has been read may be out of date
+        admission->overtaken = false;
+        loader_fini(&admission->loader);
+        load_again(task);
+    } else if (present && present->registration->tenure >= admission->account.tenure) {
+        admit(admission, task->session);
+    } else if (task_claim_memory(task, admission->loader.bytes, 0)) {
+        if (!admission->loader.complete) {
+            admission->in_memory = false;
+            task_run(task, LANE_STORE, load, on_loaded);
+            return;
+        }
+        charge_set(&task->charge, task->size); // the player has it from now on
+        admit(admission, task->session);
+    }
 }
 
 static void on_loaded(Task *task)
@@ -128,7 +160,7 @@ static void on_loaded(Task *task)
     char id[24];
     snprintf(id, sizeof id, "%lld", (long long)admission->account.id);
     if (task->status == STORE_OK)
-        admit(admission, task->session);
+        on_step_loaded(admission);
     else if (task->status == STORE_TAKEN)
         inquiry_run(&admission->inquiry, admission->account.node, &matter_release, id,
                     on_holder_asked);
@@ -141,6 +173,8 @@ void admission_run(Admission *admission)
     Task *task = &admission->inquiry.task;
     Refusal refusal;
     char *key = unicode_fold(admission->account.name);
+    admission->id = admission->account.id;
+    list_append(&task->arcade->admissions, &admission->link);
     admission->released = STORE_ANY_TENURE;
     admission->give_up_at = task->arcade->deadlines.now + PATIENCE_MS;
     if (sanctions_allow(task->arcade, sanctions_find(task->arcade, SANCTION_BAN, key), &refusal))
@@ -152,6 +186,7 @@ void admission_run(Admission *admission)
 
 void admission_fini(Task *task)
 {
+    list_exclude(&task->arcade->admissions, &((Admission *)task)->link);
     loader_fini(&((Admission *)task)->loader);
     inquiry_fini(task);
 }

@@ -11,7 +11,12 @@ typedef struct {
     bool plays_only, by_token, lingers;
     const Message *stale; // the refusal if the account or its secrets have changed since
 
+    Link link;
+    int64_t id;     // the account's, for the loop to read while a step runs
+    bool in_memory; // so its matches need not be read
+    bool overtaken; // another login has brought the player in since the first step
     Loader loader;
+    int64_t loaded_tenure;
     int64_t released; // the tenure that its holder has let go of
     uint64_t give_up_at;
 } Admission;

@@ -13,6 +13,7 @@
 bool arcade_init(Arcade *arcade, Buffer *error)
 {
     arcade->last_match = match_id_before_first(store_epoch(arcade->store));
+    memory_budget_init(arcade);
     arcade->opened_at = arcade_time(arcade);
     arcade->ledger.salt = random_fresh_key(&arcade->keys);
     if (!cluster_open(arcade, error)) // first, so that no news of a ban is missed
@@ -28,6 +29,8 @@ void arcade_stop(Arcade *arcade)
     // First, so that leaving loses nobody a match.
     while (arcade->rooms)
         room_close(arcade->rooms, "shutdown");
+    while (arcade->busy_channels.count)
+        channels_deliver(arcade);
     for (size_t game = 0; game < game_count; game++)
         LIST_EACH (&arcade->queues[game], Member, link, member)
             member_leave(member);
@@ -46,10 +49,10 @@ void arcade_stop(Arcade *arcade)
 bool arcade_is_idle(const Arcade *arcade)
 {
     for (int lane = 0; lane < LANES; lane++)
-        if (arcade->jobs[lane])
+        if (arcade->jobs[lane] && lane != LANE_POST) // which goes on until the cluster is left
             return false;
     return !arcade->sessions.count && !arcade->backstage.count && !arcade->inquiries.count &&
-           saver_is_idle(&arcade->saver);
+           !arcade->busy_channels.count && saver_is_idle(&arcade->saver);
 }
 
 void arcade_fini(Arcade *arcade)
@@ -61,7 +64,7 @@ void arcade_fini(Arcade *arcade)
     aways_forget_node(arcade, POST_EVERYBODY);
     cluster_fini(arcade);
     if (arcade->reloaded)
-        content_destroy(arcade->reloaded);
+        content_release(arcade->reloaded);
     buffer_fini(&arcade->meter.refusals);
     ledger_fini(&arcade->ledger);
     buffer_fini(&arcade->sanctions);
@@ -74,8 +77,8 @@ void arcade_fini(Arcade *arcade)
 
 void arcade_serve_woken(Arcade *arcade, void (*serve)(Session *session))
 {
-    for (int i = 0; i < ARCADE_CROWD_A_TURN && arcade->crowd.first; i++)
-        session_wake(LIST_ITEM(arcade->crowd.first, Session, woken));
+    if (arcade->busy_channels.count)
+        channels_deliver(arcade);
     for (size_t turns = arcade->woken.count; turns > 0 && arcade->woken.first; turns--) {
         Session *session = LIST_ITEM(arcade->woken.first, Session, woken);
         list_remove(&arcade->woken, &session->woken);
@@ -91,15 +94,4 @@ int64_t arcade_time(const Arcade *arcade)
 int32_t arcade_today(const Arcade *arcade)
 {
     return (int32_t)(arcade_time(arcade) / SECONDS_A_DAY);
-}
-
-void arcade_submit(Arcade *arcade, Lane lane, Job *job)
-{
-    arcade->jobs[lane]++;
-    arcade->host.submit(arcade->host.context, lane, job);
-}
-
-void arcade_job_done(Arcade *arcade, Lane lane)
-{
-    arcade->jobs[lane]--;
 }

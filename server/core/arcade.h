@@ -2,11 +2,13 @@
 #pragma once
 
 #include "common/deadline.h"
+#include "server/core/channel.h"
 #include "server/core/content.h"
 #include "server/core/counters.h"
 #include "server/core/job.h"
 #include "server/core/ledger.h"
 #include "server/core/limits.h"
+#include "server/core/memory_budget.h"
 #include "server/core/meter.h"
 #include "server/core/saver.h"
 #include "server/store/store.h"
@@ -14,7 +16,7 @@
 typedef struct Session Session;
 typedef struct Player Player;
 
-enum { ARCADE_NAME_BUCKETS = 8192, ARCADE_CROWD_A_TURN = 64 };
+enum { ARCADE_NAME_BUCKETS = 8192 };
 
 typedef struct Arcade {
     // Borrowed, and set by the creator.
@@ -26,17 +28,24 @@ typedef struct Arcade {
 
     Deadlines deadlines;
     List woken;               // Sessions with something for the host to do
-    List crowd;               // Sessions that a large broadcast has woken, and that wait their turn
     List sessions, backstage; // of players, and of those who are not seen
     Player *by_name[ARCADE_NAME_BUCKETS];
-    List lingering;
+    Channel everybody; // `sessions`
+    List busy_channels;
+    MemoryBudget memory;
+    List lingering[MEMORY_BUDGET_MAGNITUDES]; // Lingers, by the magnitude of their bytes
+    size_t lingering_bytes;
+    uint64_t pushes;      // ever
+    uint64_t throttle_ms; // that the present request has earned
     Meter meter;
     Ledger ledger;
     Buffer sanctions;  // Sanction
     Content *reloaded; // owned: `content`, unless that is still the creator's
     uint16_t reloads;
-    List holding;                       // Holds
-    List awaiting_save;                 // Tasks
+    List holding;       // Holds
+    List awaiting_save; // Tasks
+    List awaiting_hash; // Tasks
+    List admissions;
     struct Registration *registrations; // of the players in memory, by id
     Saver saver;
     KeySource keys;
@@ -67,13 +76,13 @@ void arcade_stop(Arcade *arcade);
 bool arcade_is_idle(const Arcade *arcade);
 void arcade_fini(Arcade *arcade);
 
-// Calls `serve` for each session that is woken now, and for a few of the crowd. One that wakes
-// again waits for the next call.
+// Delivers a little of what channels hold, and calls `serve` for each session that is woken now.
+// One that wakes again waits for the next call.
 void arcade_serve_woken(Arcade *arcade, void (*serve)(Session *session));
 
 static inline bool arcade_has_woken(const Arcade *arcade)
 {
-    return arcade->woken.count || arcade->crowd.count;
+    return arcade->woken.count || arcade->busy_channels.count;
 }
 
 enum { SECONDS_A_DAY = 24 * 60 * 60 };
@@ -82,6 +91,7 @@ int64_t arcade_time(const Arcade *arcade);
 // Days since 1970, in UTC.
 int32_t arcade_today(const Arcade *arcade);
 
-// `job->done` must call arcade_job_done().
-void arcade_submit(Arcade *arcade, Lane lane, Job *job);
-void arcade_job_done(Arcade *arcade, Lane lane);
+static inline uint64_t arcade_nanoseconds(const Arcade *arcade)
+{
+    return arcade->host.nanoseconds(arcade->host.context);
+}

@@ -27,7 +27,8 @@ typedef struct {
 
 typedef struct {
     Task task;
-    int game;
+    int game, played;
+    uint16_t reloads; // the arcade's, when it began
     Sample house[STRENGTHS];
 } Scoring;
 
@@ -115,12 +116,11 @@ static void reply_with_card(Session *session, int game)
 static void measure_house(Task *task)
 {
     Scoring *scoring = (Scoring *)task;
-    const GameData *data = &task->content->games[scoring->game];
-    memset(scoring->house, 0, sizeof scoring->house);
+    const GameData *data = &task->job.content->games[scoring->game];
     GameScratch options;
     message_init(games[scoring->game]->options, &options);
-    for (int i = 0; i < STRENGTHS * ARENA_BATCH; i++) {
-        int run = i / STRENGTHS;
+    while (scoring->played < STRENGTHS * ARENA_BATCH && job_has_time(&task->job)) {
+        int i = scoring->played++, run = i / STRENGTHS;
         Match *match = match_create(&(MatchPlan){.game = scoring->game,
                                                  .data = data,
                                                  .options = &options,
@@ -133,13 +133,19 @@ static void measure_house(Task *task)
 
 static void on_house_measured(Task *task)
 {
-    const Scoring *scoring = (Scoring *)task;
-    if (task->content != task->arcade->content) {
-        task_run(task, LANE_THINK, measure_house, on_house_measured);
-        return;
+    Scoring *scoring = (Scoring *)task;
+    Sample *known = task->arcade->house_samples[scoring->game];
+    if (scoring->reloads != task->arcade->reloads) {
+        scoring->reloads = task->arcade->reloads;
+        scoring->played = 0;
+        memset(scoring->house, 0, sizeof scoring->house);
     }
-    memcpy(task->arcade->house_samples[scoring->game], scoring->house, sizeof scoring->house);
-    reply_with_card(task->session, scoring->game);
+    if (scoring->played == STRENGTHS * ARENA_BATCH)
+        memcpy(known, scoring->house, sizeof scoring->house);
+    if (known->count) // perhaps by another's request
+        reply_with_card(task->session, scoring->game);
+    else
+        task_run(task, LANE_THINK, measure_house, on_house_measured);
 }
 
 static void report(Session *session, int game)
@@ -150,6 +156,7 @@ static void report(Session *session, int game)
     }
     Scoring *scoring = task_create(session, sizeof *scoring, NULL);
     scoring->game = game;
+    scoring->reloads = session->arcade->reloads;
     task_run(&scoring->task, LANE_THINK, measure_house, on_house_measured);
 }
 

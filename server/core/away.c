@@ -1,12 +1,14 @@
 #include "server/core/away.h"
 
 #include "protocol/json_write.h"
+#include "server/core/guard.h"
 #include "server/core/letters.h"
 #include "server/core/player.h"
-#include "server/core/record.h"
 #include "server/core/room_commands.h"
 #include "server/core/shared_match.h"
 #include "server/core/watching.h"
+
+enum { UPDATE_PACE_MS = 50 };
 
 typedef struct Waiting {
     Task task;
@@ -15,6 +17,7 @@ typedef struct Waiting {
     void (*otherwise)(Session *session, int game, uint64_t since);
     int game;
     uint64_t since;
+    bool guessed; // its room's code was counted as a guess
 } Waiting;
 
 bool away_takes(const Session *session, const Command *command, const void *request)
@@ -28,8 +31,9 @@ bool away_takes(const Session *session, const Command *command, const void *requ
     return *match ? strcmp(match, place->match.text) == 0 : !session->match;
 }
 
-static void introduce(const Session *session, const Away *away)
+static void introduce(const Session *session, Away *away)
 {
+    away->outdated = false;
     const Player *player = session->player;
     const Screen *screen = &session->screen;
     Buffer counters = {0};
@@ -54,10 +58,24 @@ static void introduce(const Session *session, const Away *away)
     buffer_fini(&counters);
 }
 
+static void on_update_due(Deadline *deadline)
+{
+    Away *away = CONTAINER_OF(deadline, Away, update);
+    if (away->outdated)
+        away_update(away->session);
+}
+
 void away_update(Session *session)
 {
-    if (session->away)
-        introduce(session, session->away);
+    Away *away = session->away;
+    if (!away)
+        return;
+    away->outdated = true;
+    if (deadline_is_set(&away->update))
+        return;
+    if (!cluster_is_cut_off(away->arcade))
+        introduce(session, away);
+    deadline_set(&away->arcade->deadlines, &away->update, UPDATE_PACE_MS, on_update_due);
 }
 
 static void waiting_fini(Task *task)
@@ -73,6 +91,8 @@ static Waiting *send_errand(Session *session, int64_t node, Errand errand, Value
         away = memory_zeroed(sizeof *away);
         *away = (Away){.id = ++arcade->last_correspondence, .node = node, .arcade = arcade};
         HASH_ADD(hh, arcade->aways, id, sizeof away->id, away);
+        introduce(session, away);
+    } else if (away->outdated) {
         introduce(session, away);
     }
     errand.visit = away->id;
@@ -92,6 +112,8 @@ static void send_command(Session *session, int64_t node, Errand errand, const Co
     }
     Waiting *waiting = send_errand(session, node, errand, (Value){&command->request, request});
     waiting->command = command;
+    waiting->guessed = session->guessed_room;
+    session->guessed_room = false;
     json_write_object(&waiting->request, &command->request, request, JSON_FOR_WIRE);
 }
 
@@ -145,6 +167,8 @@ static void destroy(Away *away)
     if (away->session)
         away->session->away = NULL;
     HASH_DEL(away->arcade->aways, away);
+    deadline_cancel(&away->arcade->deadlines, &away->update);
+    buffer_fini(&away->output);
     free(away);
     if (unanswered)
         task_resume(&unanswered->task, do_without);
@@ -172,9 +196,12 @@ static void take_place(Away *away, Session *session, const Place *place)
 {
     bool another = strcmp(place->room, away->place.room) != 0 ||
                    strcmp(place->match.text, away->place.match.text) != 0;
+    bool entered = *place->room && strcmp(place->room, away->place.room) != 0;
     away->place = *place;
     if (!place->taken)
         return;
+    if (entered && away->errand && away->errand->guessed)
+        guard_give_back_room_code(session);
     if (another && (place->role == ROLE_PLAYER || !session_live_match(session)))
         session->match = NULL; // which makes the room's the current one
     if (away->session)
@@ -186,23 +213,14 @@ static void take_place(Away *away, Session *session, const Place *place)
     session->away = away;
 }
 
-// Its state is not in the record, so the match is played again for it.
-static void keep_match(Player *player, const cJSON *json, int seat, bool stored)
+static void keep_match(Player *player, const Match *match, int seat, bool stored)
 {
-    Match *recorded = record_read(json, &(Record){0}, &(Refusal){0});
-    if (!recorded)
+    if (match->status == STATUS_PLAYING || seat >= match->seats)
         return;
-    const GameData *data = &player->arcade->content->games[recorded->game];
-    Match *again = record_fits(recorded, data) ? record_play_again(recorded, data) : NULL;
-    if (again && again->status != STATUS_PLAYING && seat < again->seats) {
-        Match *keepsake = shared_match_keepsake(again, seat);
-        if (player->registration && !stored)
-            changes_add_finished(player, keepsake);
-        player_remember(player, keepsake);
-    }
-    if (again)
-        match_destroy(again);
-    match_destroy(recorded);
+    Match *keepsake = shared_match_keepsake(match, seat);
+    if (player->registration && !stored)
+        changes_add_finished(player, keepsake);
+    player_remember(player, keepsake);
 }
 
 static void on_report(const Delivery *delivery, const void *letter)
@@ -219,38 +237,49 @@ static void on_report(const Delivery *delivery, const void *letter)
                          &(Departure){report->visit});
         return;
     }
-    if (delivery->enclosure)
-        keep_match(session->player, delivery->enclosure, report->seat, report->stored);
+    buffer_append_string(&away->output, report->output);
+    if (report->partial)
+        return;
+    if (delivery->match)
+        keep_match(session->player, delivery->match, report->seat, report->stored);
     player_take_changes(session->player, report->changes, report->stored);
     take_place(away, session, &report->place);
     Waiting *answered = report->done ? away->errand : NULL;
     if (answered)
         away->errand = NULL;
-    session_relay(session, report->output);
+    session_relay(session, buffer_string(&away->output));
+    buffer_fini(&away->output);
     if (report->over)
         destroy(away);
     if (answered)
         task_resume(&answered->task, task_nothing);
 }
 
+static void give_up(Away *away)
+{
+    Place lost = away->place;
+    away->place = (Place){0};
+    if (away->session && *lost.room)
+        room_tell_closed(away->session, lost.room, "shutdown", lost.playing);
+    else if (away->session)
+        session_push(away->session, &push_watch_ended, NULL);
+    destroy(away);
+}
+
+// Ending one may run a command, which may end others, or begin a new one with the same node.
 void aways_forget_node(Arcade *arcade, int64_t node)
 {
-    // Ending one may run a command, which may end others.
-    for (Away *away = arcade->aways; away;) {
-        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): HASH_DEL has moved the head on
-        if (away->node != node && node != POST_EVERYBODY) {
-            away = away->hh.next;
-            continue;
-        }
-        Place lost = away->place;
-        away->place = (Place){0};
-        if (away->session && *lost.room)
-            room_tell_closed(away->session, lost.room, "shutdown", lost.playing);
-        else if (away->session)
-            session_push(away->session, &push_watch_ended, NULL);
-        destroy(away);
-        away = arcade->aways;
+    Buffer ids = {0};
+    for (const Away *away = arcade->aways; away; away = away->hh.next)
+        if (away->node == node || node == POST_EVERYBODY)
+            *BUFFER_PUSH(&ids, int64_t) = away->id;
+    BUFFER_EACH (&ids, int64_t, id) {
+        Away *away;
+        HASH_FIND(hh, arcade->aways, id, sizeof *id, away);
+        if (away)
+            give_up(away);
     }
+    buffer_fini(&ids);
 }
 
 const LetterKind letter_report = {
@@ -258,6 +287,6 @@ const LetterKind letter_report = {
            FIELD(VisitReport, output, AS_STRING), FIELD(VisitReport, changes, AS_STRING),
            FIELD(VisitReport, place, AS_OBJECT(place_part)),
            FIELD(VisitReport, seat, AS_INT_IN(0, GAME_MOST_SEATS - 1)),
-           FIELD(VisitReport, stored, AS_BOOL), FIELD(VisitReport, done, AS_BOOL),
-           FIELD(VisitReport, over, AS_BOOL)),
+           FIELD(VisitReport, stored, AS_BOOL), FIELD(VisitReport, partial, AS_BOOL),
+           FIELD(VisitReport, done, AS_BOOL), FIELD(VisitReport, over, AS_BOOL)),
     on_report};

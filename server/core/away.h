@@ -11,6 +11,9 @@ typedef struct Away {
     Session *session;       // once it has a place there
     struct Waiting *errand; // on its way
     Place place;
+    Buffer output;   // of partial reports
+    Deadline update; // until which no further update is sent
+    bool outdated;   // one is due
     UT_hash_handle hh;
 } Away;
 

@@ -1,39 +1,41 @@
 #include "server/core/broadcast.h"
 
-#include "server/core/room.h"
+#include "server/core/player.h"
+#include "server/core/session.h"
+
+enum { MOST_RENDERINGS = 16 }; // clients can make up a thousand formats
 
 typedef struct {
-    Audience audience;
-    Charset charset;
-    Screen screen;
+    Format format;
     Buffer bytes;
 } Rendering;
 
 static const Buffer *rendering_for(Broadcast *broadcast, Session *session)
 {
+    Format format = session_format(session);
     BUFFER_EACH (&broadcast->renderings, Rendering, made)
-        if (made->audience == session->audience && made->charset == session->framer.charset &&
-            screen_equals(&made->screen, &session->screen))
+        if (made->format.audience == format.audience && made->format.charset == format.charset &&
+            made->format.relayed == format.relayed &&
+            screen_equals(&made->format.screen, &format.screen))
             return &made->bytes;
+    if (BUFFER_COUNT(&broadcast->renderings, Rendering) == MOST_RENDERINGS)
+        return NULL;
     Rendering *made = BUFFER_PUSH(&broadcast->renderings, Rendering);
-    *made = (Rendering){session->audience, session->framer.charset, session->screen};
-    session->codec->render_push(session, broadcast->value, &made->bytes);
+    made->format = format;
+    session->codec->render_push(&format, broadcast->value, &made->bytes);
     return &made->bytes;
 }
 
 void broadcast_send(Broadcast *broadcast, Session *session)
 {
-    session_push_rendered(session, rendering_for(broadcast, session),
-                          ++broadcast->sent > ARCADE_CROWD_A_TURN);
-}
-
-void broadcast_to_members(Broadcast *broadcast, const List *members, const Session *except)
-{
-    LIST_EACH (members, Member, link, member) {
-        Session *session = member_session(member);
-        if (session && session != except)
-            broadcast_send(broadcast, session);
-    }
+    if (!session || !session->player || session->player->number == broadcast->speaker ||
+        player_find_ignored(session->player, broadcast->speaker))
+        return;
+    const Buffer *bytes = rendering_for(broadcast, session);
+    if (bytes)
+        session_push_rendered(session, bytes);
+    else
+        session_push(session, broadcast->value.message, broadcast->value.object);
 }
 
 void broadcast_fini(Broadcast *broadcast)

@@ -1,16 +1,18 @@
-// One push for many sessions, rendered once for each format and screen among them.
+// One push for many sessions, rendered once for each format among them.
 #pragma once
 
-#include "server/core/session.h"
+#include "protocol/message.h"
 
-// Set `value`, and leave the rest zeroed.
+struct Arcade;
+struct Session;
+
+// Leave `renderings` zeroed.
 typedef struct {
     Value value;
+    int64_t speaker; // the number of the player whose words these are, or 0
     Buffer renderings;
-    size_t sent;
 } Broadcast;
 
-void broadcast_send(Broadcast *broadcast, Session *session);
-// `members` holds Members; `except` may be NULL.
-void broadcast_to_members(Broadcast *broadcast, const List *members, const Session *except);
+// It passes over NULL, the speaker, and those who ignore the speaker.
+void broadcast_send(Broadcast *broadcast, struct Session *session);
 void broadcast_fini(Broadcast *broadcast);

@@ -52,9 +52,7 @@ static void on_found(Task *task)
         session_refuse(session, &refusal);
         return;
     }
-    Room *room = rooms_open_for_two(session, inviting->game);
-    room->private = true;
-    room_stir(room);
+    Room *room = rooms_open_for_two(session, inviting->game, true);
     room->invited = rival->number;
     Challenge challenge = {session->player->member->name,
                            room->code,

@@ -5,12 +5,9 @@
 #include "server/core/record.h"
 #include "server/core/summary.h"
 
-enum { MOST_WAITING_BYTES = 64 << 20 };
-
 static size_t bytes_of(const Match *match)
 {
-    return sizeof *match + games[match->game]->state->size + match->events.length +
-           match->moves.length;
+    return match->size + match->events.length + match->moves.length;
 }
 
 static void drop_oldest_finished(Changes *changes, Saver *saver)
@@ -30,11 +27,12 @@ void changes_add_finished(Player *player, const Match *match)
         *BUFFER_PUSH(&pending->closed, int64_t) = match->id;
     if (BUFFER_COUNT(&pending->finished, Match *) == STORE_HISTORY_KEPT)
         drop_oldest_finished(pending, saver);
-    if (saver->failing && saver->waiting_bytes > MOST_WAITING_BYTES)
+    if (saver->failing && saver->waiting_bytes > player->arcade->memory.limit / 3)
         return;
     Match *copy = *BUFFER_PUSH(&pending->finished, Match *) = match_copy(match, 0, 0);
     if (copy->day)
         match_unseal(copy); // the store keeps it closed by its day
+    saver_add_bytes(player, copy->events.length);
     pending->bytes += bytes_of(copy);
     saver->waiting_bytes += bytes_of(copy);
 }

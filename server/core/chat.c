@@ -3,7 +3,6 @@
 
 #include "common/unicode.h"
 #include "server/core/away.h"
-#include "server/core/broadcast.h"
 #include "server/core/command.h"
 #include "server/core/letters.h"
 #include "server/core/player.h"
@@ -59,36 +58,26 @@ bool chat_take_turn(Session *session)
                  (Rate){"chat", session->arcade->limits.chat_burst, CHAT_PACE_MS});
 }
 
-static int64_t *find_ignored(const Player *listener, int64_t speaker)
-{
-    BUFFER_EACH (&listener->ignored, int64_t, number)
-        if (*number == speaker)
-            return number;
-    return NULL;
-}
-
 void chat_push(Arcade *arcade, const char *name, int64_t speaker, Value value)
 {
     const Player *listener = player_find_online(arcade, name);
-    if (listener && !find_ignored(listener, speaker))
+    if (listener && !player_find_ignored(listener, speaker))
         session_push(listener->session, value.message, value.object);
 }
 
-static void offer(Broadcast *broadcast, int64_t speaker, Session *listener)
+// In a terminal it would break into a match, but the page has a place for it.
+static void deliver_lobby_line(Subscription *subscription, Broadcast *broadcast)
 {
-    if (listener && listener->player->number != speaker && !find_ignored(listener->player, speaker))
-        broadcast_send(broadcast, listener);
+    Session *session = CONTAINER_OF(subscription, Session, subscription);
+    if (session->hears_lobby && session->player && !place_is_in_room(session) &&
+        (!session_live_match(session) || session->screen.layout == LAYOUT_PAGE))
+        broadcast_send(broadcast, session);
 }
 
-// In a terminal it would break into a match, but the page has a place for it.
 static void on_lobby_line(const Delivery *delivery, const void *letter)
 {
-    Broadcast broadcast = {.value = {&said, letter}};
-    LIST_EACH (&delivery->arcade->sessions, Session, link, other)
-        if (other->hears_lobby && other->player && !place_is_in_room(other) &&
-            (!session_live_match(other) || other->screen.layout == LAYOUT_PAGE))
-            offer(&broadcast, ((const Said *)letter)->speaker, other);
-    broadcast_fini(&broadcast);
+    channel_publish(delivery->arcade, &delivery->arcade->everybody, deliver_lobby_line,
+                    (Value){&said, letter}, ((const Said *)letter)->speaker);
 }
 
 static void on_whisper(const Delivery *delivery, const void *letter)
@@ -105,14 +94,9 @@ const LetterKind letter_whisper = {
 // While a match runs, the stands cannot prompt the players.
 static void say_in_room(const Member *speaker, const Said *line)
 {
-    const Room *room = speaker->room;
-    Broadcast broadcast = {.value = {&said, line}};
-    if (speaker->role == ROLE_PLAYER || !room_is_playing(room))
-        LIST_EACH (&room->players, Member, link, member)
-            offer(&broadcast, line->speaker, member_session(member));
-    LIST_EACH (&room->spectators, Member, link, member)
-        offer(&broadcast, line->speaker, member_session(member));
-    broadcast_fini(&broadcast);
+    if (speaker->role == ROLE_PLAYER || !room_is_playing(speaker->room))
+        room_tell_players(speaker->room, (Value){&said, line}, line->speaker, NULL);
+    room_tell_spectators(speaker->room, (Value){&said, line}, line->speaker);
 }
 
 static void run_say(Session *session, const void *request)
@@ -169,7 +153,7 @@ static void on_speaker_sought(Task *task)
     if (!seek_found_other((Seek *)task))
         return;
     Buffer *ignored = &session->player->ignored;
-    const int64_t *found = find_ignored(session->player, other->number);
+    const int64_t *found = player_find_ignored(session->player, other->number);
     if (found ||
         BUFFER_COUNT(ignored, int64_t) == PLAYER_MOST_IGNORED) // when full, the oldest goes
         buffer_splice(ignored, found ? (size_t)((const char *)found - ignored->data) : 0,

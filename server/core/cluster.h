@@ -13,6 +13,7 @@ typedef struct {
     Arcade *arcade;
     int64_t sender;
     const cJSON *enclosure; // NULL if there is none
+    const Match *match;     // likewise, or if this node has other rules or data
 } Delivery;
 
 typedef struct {
@@ -35,6 +36,8 @@ void cluster_fini(Arcade *arcade);
 Span cluster_others(const Arcade *arcade);
 // Whether letters cannot get through just now.
 bool cluster_is_cut_off(const Arcade *arcade);
+// Whether they cannot, or so many wait that what can wait should. letters_resume() follows.
+bool cluster_is_backed_up(const Arcade *arcade);
 // This node's, or -1 when it is alone for good.
 int cluster_slot(const Arcade *arcade);
 // NODE_HERE unless another has it.
@@ -44,6 +47,9 @@ int64_t cluster_node_of_slot(const Arcade *arcade, int slot);
 void cluster_send(Arcade *arcade, int64_t node, const LetterKind *kind, const void *letter);
 void cluster_send_with(Arcade *arcade, int64_t node, const LetterKind *kind, const void *letter,
                        Value enclosure);
+// To another node, with a finished match or NULL.
+void cluster_send_match(Arcade *arcade, int64_t node, const LetterKind *kind, const void *letter,
+                        const Match *match);
 // Here and to all the others.
 void cluster_send_to_all(Arcade *arcade, const LetterKind *kind, const void *letter);
 // To the others, unless they cannot be reached: it would be stale by the time they can.

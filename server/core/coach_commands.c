@@ -1,10 +1,11 @@
 // `hint` in a match and `review` after one. The thinking is done off the loop, on a copy.
+#include "server/core/match_fetch.h"
 #include "server/core/play.h"
 #include "server/core/player.h"
 #include "server/core/record.h"
 #include "server/core/task.h"
 
-enum { MOST_REVIEWED_MOVES = 300 };
+enum { MOST_REVIEWED_MOVES = 300, BYTES_A_TURN = 400 };
 
 typedef struct {
     const char *match;
@@ -18,9 +19,9 @@ typedef struct {
 } Turn;
 
 typedef struct {
-    Task task;
-    int64_t id;
-    Match *match;
+    MatchFetch fetch;
+    Match *again;          // of a review: the match so far
+    const char *next_move; // NULL after the last
     MatchName name;
     const char *game;
     Buffer turns; // Turn
@@ -49,9 +50,10 @@ static const Message no_review = {REFUSAL("no_match", "error.no_review")};
 static void coaching_fini(Task *task)
 {
     Coaching *coaching = (Coaching *)task;
-    if (coaching->match)
-        match_destroy(coaching->match);
+    if (coaching->again)
+        match_destroy(coaching->again);
     buffer_fini(&coaching->turns);
+    match_fetch_fini(task);
 }
 
 // Teaches the position that `match` is in, and then plays `played` there, if it is given.
@@ -64,7 +66,8 @@ static void teach(Coaching *coaching, Match *match, const char *played)
     GameScratch view;
     Lesson lesson = {
         .advice = {match_view(before, &view).object,
-                   coaching->task.content->games[match->game].tables, STRENGTH_HARD},
+                   coaching->fetch.reply.task.job.content->games[match->game].tables,
+                   STRENGTH_HARD},
         .before = {match->events.data, offset},
         .played = played,
         .outcome = events_since(&match->events, offset),
@@ -81,15 +84,16 @@ static void teach(Coaching *coaching, Match *match, const char *played)
 static void link_notes(Coaching *coaching)
 {
     BUFFER_EACH (&coaching->turns, Turn, turn)
-        coaching->note = turn->note = (Value){games[coaching->match->game]->note, turn->storage};
+        coaching->note = turn->note =
+            (Value){games[coaching->fetch.match->game]->note, turn->storage};
     coaching->reviewed = BUFFER_SPAN(&coaching->turns, Turn);
-    coaching->game = games[coaching->match->game]->name;
-    coaching->name = match_name(coaching->match->id);
+    coaching->game = games[coaching->fetch.match->game]->name;
+    coaching->name = match_name(coaching->fetch.match->id);
 }
 
 static void think_of_hint(Task *task)
 {
-    teach((Coaching *)task, ((Coaching *)task)->match, NULL);
+    teach((Coaching *)task, ((Coaching *)task)->fetch.match, NULL);
 }
 
 // Held like a result, so that a crash cannot wipe the mark and keep the help.
@@ -97,6 +101,17 @@ static void on_hint(Task *task)
 {
     link_notes((Coaching *)task);
     session_reply_saved(task->session, task->session->player, &hint_reply, task);
+}
+
+static void begin_hint(Task *task)
+{
+    if (!task_claim_memory(task, match_memory(((Coaching *)task)->fetch.match), 0))
+        return;
+    Match *match = task->session->match;
+    match->unsaved_mark |= !match->hinted;
+    match->hinted = true;
+    saver_touch(task->session->player);
+    task_run(task, LANE_THINK, think_of_hint, on_hint);
 }
 
 static void run_hint(Session *session, const void *request)
@@ -108,41 +123,53 @@ static void run_hint(Session *session, const void *request)
         session_refuse_as(session, games[match->game]->coach ? &no_hint : &uncoached, "");
         return;
     }
-    Coaching *coaching = task_create(session, sizeof *coaching, coaching_fini);
-    coaching->match = match_copy(match, 0, 0);
-    if (!task_run(&coaching->task, LANE_THINK, think_of_hint, on_hint))
-        return;
-    match->unsaved_mark |= !match->hinted;
-    match->hinted = true;
-    saver_touch(session->player);
+    match_fetch_copy(task_create(session, sizeof(Coaching), coaching_fini), match, begin_hint);
 }
 
 static void think_of_review(Task *task)
 {
     Coaching *coaching = (Coaching *)task;
-    const Match *played = coaching->match;
-    Match *again = match_create(&(MatchPlan){.game = played->game,
-                                             .data = &task->content->games[played->game],
-                                             .options = match_options(played),
-                                             .key = played->key});
-    MOVE_EACH (played, move) {
+    const Buffer *moves = &coaching->fetch.match->moves;
+    Match *again = coaching->again;
+    while (coaching->next_move && job_has_time(&task->job)) {
+        const char *move = coaching->next_move, *next = move + strlen(move) + 1;
+        coaching->next_move = next < moves->data + moves->length ? next : NULL;
         if (again->turn < MOST_REVIEWED_MOVES && again->status == STATUS_PLAYING)
             teach(coaching, again, move);
         else
             coaching->omitted++;
     }
-    match_destroy(again);
 }
 
 static void on_review(Task *task)
 {
-    link_notes((Coaching *)task);
-    session_reply(task->session, &review_reply, task);
+    Coaching *coaching = (Coaching *)task;
+    if (coaching->next_move) {
+        task_run(task, LANE_THINK, think_of_review, on_review);
+        return;
+    }
+    link_notes(coaching);
+    large_reply_send(&coaching->fetch.reply, (Value){&review_reply, coaching},
+                     coaching->reviewed.count * BYTES_A_TURN);
+}
+
+static void begin_review(Coaching *coaching)
+{
+    Task *task = &coaching->fetch.reply.task;
+    const Match *played = coaching->fetch.match;
+    if (!task_claim_memory(task, match_memory(played), 0))
+        return;
+    coaching->again = match_create(&(MatchPlan){.game = played->game,
+                                                .data = &task->arcade->content->games[played->game],
+                                                .options = match_options(played),
+                                                .key = played->key});
+    coaching->next_move = played->moves.length ? played->moves.data : NULL;
+    task_run(task, LANE_THINK, think_of_review, on_review);
 }
 
 static void on_found(Task *task)
 {
-    const Match *match = ((Coaching *)task)->match;
+    const Match *match = ((Coaching *)task)->fetch.match;
     const Game *game = match ? games[match->game] : NULL;
     if (match && (match->seats || match->day >= arcade_today(task->arcade) || !game->coach))
         session_refuse_as(task->session, game->coach ? &no_coach : &uncoached, "");
@@ -151,28 +178,18 @@ static void on_found(Task *task)
     else if (!record_fits(match, &task->arcade->content->games[match->game]))
         session_refuse_as(task->session, &other_rules, "");
     else
-        task_run(task, LANE_THINK, think_of_review, on_review);
-}
-
-static void on_record(void *coaching, const FinishedMatch *finished)
-{
-    ((Coaching *)coaching)->match = record_parse(finished->record, &(Record){0}, &(Refusal){0});
-}
-
-static void find_record(Task *task)
-{
-    if (!((Coaching *)task)->match)
-        task->status = store_read_finished(task->store, ((Coaching *)task)->id, on_record, task);
+        begin_review((Coaching *)task);
 }
 
 static void run_review(Session *session, const void *request)
 {
     const char *name = ((const CoachRequest *)request)->match;
     const Match *match = player_recall_match(session->player, name);
-    Coaching *coaching = task_create(session, sizeof *coaching, coaching_fini);
-    coaching->id = name ? match_id_of(name) : 0;
-    coaching->match = match ? match_copy(match, 0, 0) : NULL;
-    task_run(&coaching->task, LANE_STORE, find_record, on_found);
+    MatchFetch *fetch = task_create(session, sizeof(Coaching), coaching_fini);
+    if (match)
+        match_fetch_copy(fetch, match, on_found);
+    else
+        match_fetch_stored(fetch, name ? match_id_of(name) : 0, 0, on_found);
 }
 
 #define MATCH_FIELD FIELD(CoachRequest, match, AS_STRING, .optional = true)

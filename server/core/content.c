@@ -124,6 +124,7 @@ static void check_game_rows(const Language *english, Report *report)
 Content *content_load(const char *shipped, const char *overrides, Report *report)
 {
     Content *content = memory_zeroed(sizeof *content);
+    content->users = 1;
     content->shipped = memory_string(shipped);
     if (overrides) {
         content->overrides = memory_string(overrides);
@@ -145,12 +146,14 @@ Content *content_load(const char *shipped, const char *overrides, Report *report
     site_load(&content->site, NAMES(shipped, overrides), &content->texts, report);
     if (!report->fault_count)
         return content;
-    content_destroy(content);
+    content_release(content);
     return NULL;
 }
 
-void content_destroy(Content *content)
+void content_release(Content *content)
 {
+    if (--content->users)
+        return;
     for (size_t i = 0; i < game_count; i++)
         for (size_t f = 0; f < GAME_MOST_FILES; f++)
             data_table_fini(&content->games[i].tables[f]);

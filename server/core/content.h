@@ -11,9 +11,11 @@ typedef struct {
     Texts texts;
     Site site;
     char *shipped, *overrides; // the folders, for reading them again
+    size_t users;              // its owner, and each job that may still read it
 } Content;
 
 // Each file of `overrides` (which may be NULL) takes the place of its namesake in `shipped`.
 // Returns NULL if the report has any fault.
 Content *content_load(const char *shipped, const char *overrides, Report *report);
-void content_destroy(Content *content);
+// Destroys it behind its last user.
+void content_release(Content *content);

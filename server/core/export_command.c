@@ -1,21 +1,28 @@
 // All of a player's data as one JSON object, but for the password's hash and what is still secret.
-#include "protocol/json_read.h"
 #include "protocol/json_write.h"
 #include "server/core/command.h"
+#include "server/core/large_reply.h"
 #include "server/core/player.h"
+#include "server/core/record.h"
 #include "server/core/stats.h"
 #include "server/core/summary.h"
 #include "server/core/task.h"
 
-enum { MOST_REPLAY_BYTES = 16 << 20 };
+// It is made a little at a time, on the threads that the store and others' replies need too.
+enum { MOST_REPLAY_BYTES = 16 << 20, BYTES_A_STEP = 128 << 10 };
 
 typedef struct {
-    Task task;
+    LargeReply reply;
     int64_t player;
     int32_t today;
     Buffer json;
+    Buffer copies; // Match *: the unfinished ones of this step
+    size_t unfinished;
     Buffer summaries;
-    size_t replays, omitted;
+    Buffer unsealed; // int64_t: the finished matches that may be shown
+    size_t fetched;  // of those
+    Buffer records;  // of this step; each ends with a NUL
+    size_t replays;
     const char *text;
 } Export;
 
@@ -36,44 +43,141 @@ static const Message unfinished_part = {
 static const Message ending_part = {PART(Ending, FIELD(Ending, history, AS_LIST(summary_part)),
                                          FIELD(Ending, replays_omitted, AS_INT))};
 
-static void on_match(void *context, const FinishedMatch *match)
+static void destroy_copies(Export *export)
 {
-    Export *export = context;
-    summaries_add(&export->summaries, match);
-    size_t length = strlen(match->record);
-    if (match->day >= export->today || export->json.length + length > MOST_REPLAY_BYTES ||
-        !json_read(match->record, length)) {
-        export->omitted++;
-        return;
-    }
-    buffer_append_string(&export->json, export->replays++ ? "," : "");
-    buffer_append(&export->json, match->record, length);
-}
-
-static void add_finished(Task *task)
-{
-    Export *export = (Export *)task;
-    buffer_append_string(&export->json, ",\"replays\":[");
-    task->status = store_read_history(task->store, export->player, true, on_match, export);
-    json_read_release();
-    buffer_append_char(&export->json, ']');
-    json_write_fields(&export->json, &ending_part,
-                      &(Ending){summaries_link(&export->summaries), (int64_t) export->omitted},
-                      JSON_FOR_WIRE);
-    buffer_append_char(&export->json, '}');
-}
-
-static void on_complete(Task *task)
-{
-    Export *export = (Export *)task;
-    export->text = buffer_string(&export->json);
-    session_reply(task->session, &export_reply, export);
+    BUFFER_EACH (&export->copies, Match *, copy)
+        match_destroy(*copy);
+    buffer_fini(&export->copies);
 }
 
 static void export_fini(Task *task)
 {
-    buffer_fini(&((Export *)task)->json);
-    buffer_fini(&((Export *)task)->summaries);
+    Export *export = (Export *)task;
+    destroy_copies(export);
+    job_discard(task->arcade, &export->json);
+    job_discard(task->arcade, &export->records);
+    buffer_fini(&export->summaries);
+    buffer_fini(&export->unsealed);
+    large_reply_fini(task);
+}
+
+static bool claim_memory(Export *export)
+{
+    return task_claim_memory(&export->reply.task, export->json.length + export->records.length, 0);
+}
+
+static bool has_more_replays(const Export *export)
+{
+    return export->fetched < BUFFER_COUNT(&export->unsealed, int64_t);
+}
+
+static void keep_record(void *context, const FinishedMatch *match)
+{
+    Export *export = context;
+    size_t length = strlen(match->record);
+    if (export->json.length + export->records.length + length <= MOST_REPLAY_BYTES)
+        buffer_append(&export->records, match->record, length + 1);
+    else
+        export->unsealed.length = 0; // the older ones would only be read to be left out too
+}
+
+static void read_records(Task *task)
+{
+    Export *export = (Export *)task;
+    while (task->status != STORE_FAILED && has_more_replays(export) &&
+           export->records.length < BYTES_A_STEP && job_has_time(&task->job))
+        task->status = store_read_finished(
+            task->store, BUFFER_ITEMS(&export->unsealed, int64_t)[export->fetched++], keep_record,
+            export);
+}
+
+static void add_records(Task *task)
+{
+    Export *export = (Export *)task;
+    for (size_t at = 0; at < export->records.length; at += strlen(export->records.data + at) + 1) {
+        if (!record_is_json(export->records.data + at))
+            continue;
+        buffer_append_string(&export->json, export->replays++ ? "," : "");
+        buffer_append_string(&export->json, export->records.data + at);
+    }
+    buffer_fini(&export->records);
+    if (has_more_replays(export))
+        return;
+    buffer_append_char(&export->json, ']');
+    Span history = summaries_link(&export->summaries);
+    json_write_fields(&export->json, &ending_part,
+                      &(Ending){history, (int64_t)(history.count - export->replays)},
+                      JSON_FOR_WIRE);
+    buffer_append_char(&export->json, '}');
+    export->text = buffer_string(&export->json);
+}
+
+static void on_records_read(Task *task);
+
+static void on_records_added(Task *task)
+{
+    Export *export = (Export *)task;
+    if (!claim_memory(export))
+        return;
+    if (export->text)
+        large_reply_send(&export->reply, (Value){&export_reply, export}, export->json.length);
+    else
+        task_run(task, LANE_STORE, read_records, on_records_read);
+}
+
+static void on_records_read(Task *task)
+{
+    if (claim_memory((Export *)task))
+        task_run(task, LANE_RENDER, add_records, on_records_added);
+}
+
+static void list_match(void *context, const FinishedMatch *match)
+{
+    Export *export = context;
+    summaries_add(&export->summaries, match);
+    if (match->day < export->today)
+        *BUFFER_PUSH(&export->unsealed, int64_t) = match->match;
+}
+
+static void read_history(Task *task)
+{
+    Export *export = (Export *)task;
+    buffer_append_string(&export->json, "],\"replays\":[");
+    task->status = store_read_history(task->store, export->player, list_match, export);
+    read_records(task);
+}
+
+static void add_unfinished(Task *task)
+{
+    Export *export = (Export *)task;
+    BUFFER_EACH (&export->copies, Match *, copy) {
+        GameScratch view;
+        Unfinished shown = {match_view(*copy, &view), events_since(&(*copy)->events, 0)};
+        buffer_append_string(&export->json, export->unfinished++ ? "," : "");
+        json_write_object(&export->json, &unfinished_part, &shown, JSON_FOR_WIRE);
+    }
+    destroy_copies(export);
+}
+
+// The matches stand still between the steps, since the session reads nothing.
+static void copy_unfinished(Task *task)
+{
+    Export *export = (Export *)task;
+    if (!claim_memory(export))
+        return;
+    size_t place = 0, bytes = 0;
+    LIST_EACH (&task->session->player->matches, Match, link, match) {
+        if (place++ < export->unfinished || bytes >= BYTES_A_STEP)
+            continue;
+        size_t from = export->json.length > MOST_REPLAY_BYTES ? match->events.length : 0;
+        Match *copy = match_copy(match, from, match->moves.length);
+        *BUFFER_PUSH(&export->copies, Match *) = copy;
+        bytes += match_memory(copy);
+    }
+    if (bytes)
+        task_run(task, LANE_RENDER, add_unfinished, copy_unfinished);
+    else
+        task_read(task, read_history, on_records_read);
 }
 
 static void run_export(Session *session, const void *request)
@@ -83,23 +187,13 @@ static void run_export(Session *session, const void *request)
     Export *export = task_create(session, sizeof *export, export_fini);
     export->player = player->registration->id;
     export->today = arcade_today(session->arcade);
-    Buffer *json = &export->json;
     StatsPage page;
     stats_fill(&page, session->arcade, player_name(player), player_is_bot(player),
                &player->counters);
-    buffer_append_string(json, "{\"format\":1");
-    json_write_fields(json, &stats_page, &page, JSON_FOR_WIRE);
-    buffer_append_string(json, ",\"unfinished\":[");
-    LIST_EACH (&player->matches, Match, link, match) {
-        GameScratch view;
-        Events events = events_since(&match->events,
-                                     json->length > MOST_REPLAY_BYTES ? match->events.length : 0);
-        buffer_append_string(json, match->link.previous ? "," : "");
-        json_write_object(json, &unfinished_part, &(Unfinished){match_view(match, &view), events},
-                          JSON_FOR_WIRE);
-    }
-    buffer_append_char(json, ']');
-    task_read(&export->task, add_finished, on_complete);
+    buffer_append_string(&export->json, "{\"format\":1");
+    json_write_fields(&export->json, &stats_page, &page, JSON_FOR_WIRE);
+    buffer_append_string(&export->json, ",\"unfinished\":[");
+    task_resume(&export->reply.task, copy_unfinished);
 }
 
 const Command command_export = {

@@ -9,6 +9,8 @@ enum { TEN_MINUTES_MS = 10 * 60 * 1000, HOUR_MS = 60 * 60 * 1000, OWN_GUESSES = 
 // What each address may still try at an account whose shared allowance strangers have used up.
 static const Rate own_rate = {"account_logins", OWN_GUESSES, HOUR_MS / OWN_GUESSES};
 
+static const Rate room_code_rate = {"room_codes", .burst = 20, .pace_ms = 3000};
+
 static Rate rate_of(const char *limit, int32_t count, uint64_t period_ms)
 {
     return (Rate){limit, count, period_ms / (uint64_t)count};
@@ -29,23 +31,32 @@ static Rate signup_rate(const Arcade *arcade)
     return rate_of("signups", arcade->limits.signups, HOUR_MS);
 }
 
+Peer guard_arrive_locally(Arcade *arcade)
+{
+    return (Peer){.quota = quota_open(arcade, NULL), .secure = true};
+}
+
 Peer guard_arrive(Arcade *arcade, const Address *address, bool encrypted)
 {
     if (address_is_loopback(address))
-        return (Peer){.secure = true};
+        return guard_arrive_locally(arcade);
     ledger_tidy(&arcade->ledger, arcade->deadlines.now);
     Tab *tab = ledger_tab(&arcade->ledger, address_source(address).text);
-    ledger_hold(&arcade->ledger, tab);
+    tab->connections++;
     return (Peer){.tab = tab,
+                  .quota = quota_open(arcade, tab),
                   .secure = encrypted || arcade->limits.allow_cleartext_login,
                   .one_too_many = tab->connections > arcade->limits.address_connections};
 }
 
-void guard_depart(Arcade *arcade, Peer *peer)
+void guard_depart(Peer *peer)
 {
     if (peer->tab)
-        ledger_release(&arcade->ledger, peer->tab);
+        peer->tab->connections--;
+    if (peer->quota)
+        quota_release(peer->quota);
     peer->tab = NULL;
+    peer->quota = NULL;
 }
 
 bool guard_objects(const Arcade *arcade, const Peer *peer)
@@ -116,4 +127,28 @@ bool guard_take_signup(Session *session, Refusal *refusal)
     const Arcade *arcade = session->arcade;
     return !session->peer.tab || allowance_take(&session->peer.tab->signups, signup_rate(arcade),
                                                 arcade->deadlines.now, refusal);
+}
+
+bool guard_is_under_attack(Arcade *arcade, const char *account)
+{
+    return !allowance_permits(ledger_tab(&arcade->ledger, account)->failures, account_rate(arcade),
+                              arcade->deadlines.now, &(Refusal){0});
+}
+
+static Allowance *room_codes(const Session *session)
+{
+    return &(session->peer.tab ? session->peer.tab : own_tab(session, ""))->room_codes;
+}
+
+bool guard_take_room_code(Session *session, Refusal *refusal)
+{
+    Arcade *arcade = session->arcade;
+    ledger_tidy(&arcade->ledger, arcade->deadlines.now);
+    return session->peer.stands_in || // its home has counted it
+           allowance_take(room_codes(session), room_code_rate, arcade->deadlines.now, refusal);
+}
+
+void guard_give_back_room_code(Session *session)
+{
+    allowance_give_back(room_codes(session), room_code_rate);
 }

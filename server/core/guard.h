@@ -1,4 +1,4 @@
-// Who gets in, and how often one may guess a password or sign up.
+// Who gets in, and how often one may guess a password or a room's code, or sign up.
 #pragma once
 
 #include "common/address.h"
@@ -7,7 +7,8 @@
 // Counts a connection against its address, unless that is this machine. `encrypted` is about the
 // client's own link. Whatever follows, the peer needs guard_depart().
 Peer guard_arrive(Arcade *arcade, const Address *address, bool encrypted);
-void guard_depart(Arcade *arcade, Peer *peer);
+Peer guard_arrive_locally(Arcade *arcade);
+void guard_depart(Peer *peer);
 // Dismisses a session that is banned, or one too many for its address.
 bool guard_admits(Session *session);
 // Whether a new session of this peer's would be dismissed.
@@ -17,5 +18,10 @@ bool guard_objects(const Arcade *arcade, const Peer *peer);
 // was right. `account` is the name's key, or NULL if there is no such account.
 bool guard_take_guess(Session *session, const char *account, Refusal *refusal);
 void guard_give_back_guess(Session *session, const char *account);
+// Whether wrong guesses have used up the account's allowance.
+bool guard_is_under_attack(Arcade *arcade, const char *account);
+// A room's code is counted in the same way, and given back if there is such a room.
+bool guard_take_room_code(Session *session, Refusal *refusal);
+void guard_give_back_room_code(Session *session);
 bool guard_permits_signup(const Session *session, Refusal *refusal);
 bool guard_take_signup(Session *session, Refusal *refusal);

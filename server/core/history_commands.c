@@ -1,6 +1,6 @@
 // Finished matches: the list, and each one again.
-#include "common/log.h"
 #include "server/core/lookup.h"
+#include "server/core/match_fetch.h"
 #include "server/core/play.h"
 #include "server/core/player.h"
 #include "server/core/record.h"
@@ -30,12 +30,10 @@ typedef struct {
 } ReplayRequest;
 
 typedef struct {
-    Task task;
-    int64_t id, player; // without an id, the player's newest
-    Match *match;
+    MatchFetch fetch;
     bool sealed;
-    Record stored;
-} Fetch;
+    Record record;
+} Replay;
 
 static const Message history_reply = {
     MESSAGE("history", "reply.history", History, FIELD(History, name, AS_STRING, .optional = true),
@@ -63,7 +61,7 @@ static void show_history(Session *session, const char *name, Buffer *summaries, 
 static void read_history(Task *task)
 {
     Listing *listing = (Listing *)task;
-    task->status = store_read_history(task->store, listing->lookup.account.id, false, summaries_add,
+    task->status = store_read_history(task->store, listing->lookup.account.id, summaries_add,
                                       &listing->summaries);
 }
 
@@ -101,81 +99,50 @@ static void run_history(Session *session, const void *object)
     buffer_fini(&summaries);
 }
 
-// A stored match has no state to take the answer from, so its caller gives that.
-static void show_replay(Session *session, const Match *match, const char *answer)
-{
-    if (match->day >= arcade_today(session->arcade)) {
-        session_refuse_as(session, &still_sealed, "");
-        return;
-    }
-    Record record;
-    record_init(&record, match);
-    if (answer)
-        SET_STRING(record.answer, answer);
-    session_reply(session, &record_message, &record);
-    record_fini(&record);
-}
-
-static void on_record(void *context, const FinishedMatch *finished)
-{
-    Fetch *fetch = context;
-    Refusal cause;
-    fetch->match = record_parse(finished->record, &fetch->stored, &cause);
-    if (fetch->match)
-        return;
-    char *words = record_describe(&cause);
-    log_error("unreadable", "match %s cannot be read (%s)", match_name(fetch->id).text, words);
-    free(words);
-}
-
-static void note_newest(void *context, const FinishedMatch *finished)
-{
-    Fetch *fetch = context;
-    fetch->id = fetch->id ? fetch->id : finished->match;
-}
-
-static void fetch_record(Task *task)
-{
-    if (((Fetch *)task)->player)
-        store_read_history(task->store, ((Fetch *)task)->player, false, note_newest, task);
-    task->status = store_read_finished(task->store, ((Fetch *)task)->id, on_record, task);
-}
-
 static void on_fetched(Task *task)
 {
-    Fetch *fetch = (Fetch *)task;
-    if (fetch->match)
-        show_replay(task->session, fetch->match, fetch->stored.answer);
-    else
-        session_refuse_as(task->session,
-                          task->status == STORE_OK ? &unreadable
-                          : fetch->sealed          ? &still_sealed
-                                                   : &no_replay,
-                          "");
+    Replay *replay = (Replay *)task;
+    MatchFetch *fetch = &replay->fetch;
+    const Match *match = fetch->match;
+    if (fetch->unreadable) {
+        session_refuse_as(task->session, &unreadable, "");
+    } else if (match ? match->day >= arcade_today(task->arcade) : replay->sealed) {
+        session_refuse_as(task->session, &still_sealed, "");
+    } else if (!match) {
+        session_refuse_as(task->session, &no_replay, "");
+    } else {
+        record_init(&replay->record, match);
+        if (fetch->id)
+            SET_STRING(replay->record.answer, fetch->stored.answer);
+        large_reply_send(&fetch->reply, (Value){&record_message, &replay->record},
+                         large_reply_size_of_events(match->events.length));
+    }
 }
 
-static void fetch_fini(Task *task)
+static void replay_fini(Task *task)
 {
-    if (((Fetch *)task)->match)
-        match_destroy(((Fetch *)task)->match);
+    record_fini(&((Replay *)task)->record);
+    match_fetch_fini(task);
 }
 
 static void run_replay(Session *session, const void *request)
 {
     const char *name = ((const ReplayRequest *)request)->match;
     const Player *player = session->player;
-    Match *match = player_recall_match(player, name);
+    const Match *match = player_recall_match(player, name);
     if (match && match->status == STATUS_PLAYING) {
         session_refuse_as(session, &not_finished, "");
-    } else if (match && !match->sealed) {
-        show_replay(session, match, NULL);
-    } else {
-        Fetch *fetch = task_create(session, sizeof *fetch, fetch_fini);
-        fetch->id = match ? match->id : name ? match_id_of(name) : 0;
-        fetch->player = !match && !name && player->registration ? player->registration->id : 0;
-        fetch->sealed = match != NULL;
-        task_read(&fetch->task, fetch_record, on_fetched);
+        return;
     }
+    Replay *replay = task_create(session, sizeof *replay, replay_fini);
+    replay->sealed = match && match->sealed;
+    if (match && !match->sealed)
+        match_fetch_copy(&replay->fetch, match, on_fetched);
+    else if (match || name)
+        match_fetch_stored(&replay->fetch, match ? match->id : match_id_of(name), 0, on_fetched);
+    else
+        match_fetch_stored(&replay->fetch, 0, player->registration ? player->registration->id : 0,
+                           on_fetched);
 }
 
 const Command command_history = {

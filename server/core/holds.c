@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "server/core/output.h"
 #include "server/core/player.h"
 
 typedef struct {
@@ -44,7 +45,7 @@ static void on_overdue(Deadline *deadline)
         hold->start += inserted;
         hold->end += inserted;
         if (hold->due <= session->arcade->deadlines.now) {
-            buffer_splice(&session->output, hold->end - from_end, 0, mark.data, mark.length);
+            output_insert(session, hold->end - from_end, hold->end, &mark);
             inserted += mark.length;
             count++;
         }

@@ -1,13 +1,17 @@
 #include "server/core/house_bot.h"
 
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "server/core/player.h"
 #include "server/core/shared_match.h"
 #include "server/core/table.h"
 
-typedef struct {
+enum { PAUSE_MS = 700, HURRIED_PAUSE_MS = 10, HURRIED_RANKS = 3, SPECTATORS_ASKED = 16 };
+
+typedef struct Thought {
     Job job;
-    Arcade *arcade;
-    char code[ROOM_CODE_SIZE];
-    const Content *content;
+    Room *room; // NULL once it has closed
     Match *match;
     int seat;
     Strength strength;
@@ -15,44 +19,103 @@ typedef struct {
     char move[ADVICE_SIZE];
 } Thought;
 
+// The bots' time is the host's.
+static Quota *quota_of(const Room *room)
+{
+    return room_host(room)->player->charge.quota;
+}
+
+// Once only bots still race, nobody needs time to follow them, but they slow down as they cost
+// more.
+uint64_t house_bots_pause_ms(const Room *room)
+{
+    if (!room->rules->own_pace || room->spectators.subscribers.count > CHANNEL_AT_ONCE)
+        return PAUSE_MS;
+    LIST_EACH (&room->players, Member, link, member)
+        if (member->player && shared_match_awaits(room->match, member->seat))
+            return PAUSE_MS;
+    int rank = MAX(quota_rank(quota_of(room), LANE_THINK), quota_rank(quota_of(room), QUOTA_LOOP));
+    return MIN((uint64_t)HURRIED_PAUSE_MS << MAX(rank - HURRIED_RANKS, 0), PAUSE_MS);
+}
+
+static bool has_audience(const Room *room)
+{
+    LIST_EACH (&room->players, Member, link, member)
+        if (member_session(member) ||
+            (member->player && member->player->registration && table_is_seated(member)))
+            return true;
+    int asked = 0;
+    LIST_EACH (&room->spectators.subscribers, Member, subscription.link, member)
+        if (member_session(member) || ++asked == SPECTATORS_ASKED)
+            return true;
+    return false;
+}
+
 static void think(Job *job)
 {
     Thought *thought = CONTAINER_OF(job, Thought, job);
     const Match *match = thought->match;
     GameScratch view;
     Random random = random_stream(&thought->whim, 0, 0);
-    const DataTable *data = thought->content->games[match->game].tables;
+    const DataTable *data = job->content->games[match->game].tables;
     games[match->game]->advise(&(Advice){shared_match_view(match, thought->seat, &view).object,
                                          data, thought->strength, &random},
                                thought->move);
 }
 
+static bool is_still_wanted(const Thought *thought)
+{
+    const Match *match = thought->room->match;
+    return match->id == thought->match->id && shared_match_awaits(match, thought->seat) &&
+           shared_match_turn(match, thought->seat) ==
+               shared_match_turn(thought->match, thought->seat);
+}
+
 static void on_thought(Job *job)
 {
     Thought *thought = CONTAINER_OF(job, Thought, job);
-    arcade_job_done(thought->arcade, LANE_THINK);
-    const Room *room = room_find(thought->arcade, thought->code);
-    if (room && room->match && room->match->id == thought->match->id &&
-        shared_match_awaits(room->match, thought->seat) &&
-        shared_match_turn(room->match, thought->seat) ==
-            shared_match_turn(thought->match, thought->seat))
-        table_play_bot(room->seated[thought->seat], thought->move);
+    Room *room = thought->room;
+    if (room) {
+        Member *mover = is_still_wanted(thought) ? room->seated[thought->seat] : NULL;
+        if (mover)
+            mover->due = false;
+        room->thought = NULL;
+        house_bots_think(room); // first, since the move may close the room
+        if (mover)
+            table_play_bot(mover, thought->move);
+    }
     match_destroy(thought->match);
     free(thought);
 }
 
-void house_bot_think(const Member *member)
+void house_bots_think(Room *room)
 {
-    const Match *match = member->room->match;
+    if (!room || room->thought)
+        return;
+    const Member *next = NULL;
+    LIST_EACH (&room->players, Member, link, member)
+        if (member->due && (!next || member->clock.due < next->clock.due))
+            next = member;
+    if (!next || !has_audience(room))
+        return;
+    const Match *match = room->match;
     Thought thought = {
-        .job = {.run = think, .done = on_thought, .urgent = true},
-        .content = member->arcade->content,
-        .arcade = member->arcade,
+        .job = {.run = think, .done = on_thought},
+        .room = room,
         .match = match_copy(match, match->events.length, match->moves.length),
-        .seat = member->seat,
-        .strength = member->strength,
-        .whim = random_fresh_key(&member->arcade->keys),
+        .seat = next->seat,
+        .strength = next->strength,
+        .whim = random_fresh_key(&room->arcade->keys),
     };
-    SET_STRING(thought.code, member->room->code);
-    arcade_submit(member->arcade, LANE_THINK, memory_copy(&thought, sizeof thought));
+    room->thought = memory_copy(&thought, sizeof thought);
+    job_submit(room->arcade, &room->thought->job, LANE_THINK, quota_of(room));
+}
+
+void house_bots_stop(Room *room)
+{
+    if (!room->thought)
+        return;
+    room->thought->room = NULL;
+    job_cancel(&room->thought->job);
+    room->thought = NULL;
 }

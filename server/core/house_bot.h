@@ -1,8 +1,12 @@
-// A house bot's turn. It thinks off the loop, on a copy of the match, and sees only its seat's
-// view.
+// House bots. Each thinks off the loop, on a copy of the match, and sees only its seat's view.
 #pragma once
 
 #include "server/core/room.h"
 
-// Calls table_play_bot() later, unless the room, the match or the turn has gone by then.
-void house_bot_think(const Member *member);
+// How long the room's bots wait before a move.
+uint64_t house_bots_pause_ms(const Room *room);
+// Lets a bot that is due think, and calls table_play_bot() later. While nobody would see the move
+// or be counted by it, the bots wait: call this again when somebody comes. `room` may be NULL.
+void house_bots_think(Room *room);
+// The room is closing.
+void house_bots_stop(Room *room);

@@ -1,30 +1,50 @@
-// Slow work, handed to whoever hosts the core.
+// Slow work, handed to whoever hosts the core. Those who have lately used a lane least go first.
 #pragma once
 
-#include <stdint.h>
-
-#include "common/list.h"
+#include "common/fair_queue.h"
 #include "common/report.h"
+#include "server/core/content.h"
+#include "server/core/quota.h"
 
 struct Certificate;
 
-// But for hashing, the jobs of a lane run one at a time, and complete in the order that they ran.
-typedef enum { LANE_STORE, LANE_HASH, LANE_THINK, LANE_HANDSHAKE, LANE_POST, LANES } Lane;
-
+// Set `run`, `done` and perhaps `rank`, and leave the rest zeroed.
 typedef struct Job Job;
 struct Job {
-    Link link;              // the host's
-    void (*run)(Job *job);  // on another thread: it touches only the job and the store
-    void (*done)(Job *job); // on the core's thread, exactly once, and never inside submit()
-    bool urgent;            // it goes ahead of the others that wait
+    void (*run)(Job *job);  // on another thread: it touches only the job, the store and `content`
+    void (*done)(Job *job); // on the core's thread, exactly once, and never inside job_submit()
+    int rank;               // in the host's FairQueue; job_submit() adds that of the quota
+    const Content *content; // lasts until `done` returns, though the arcade's be replaced
+
+    FairLink waiting; // the host's
+    Lane lane;
+    struct Arcade *arcade;
+    Quota *quota;
+    Content *reloaded; // `content`, if the arcade owns it
+    uint64_t began_ns, took_ns;
 };
 
 typedef struct {
     void *context;
-    void (*submit)(void *context, Lane lane, Job *job);
+    void (*submit)(void *context, Job *job);
+    // Unless it has begun, the job completes without running.
+    void (*cancel)(void *context, Job *job);
     int64_t (*unix_time)(void *context);
+    uint64_t (*nanoseconds)(void *context); // for measuring work; any thread may call it
     // Optional. The first runs off the loop, and gives NULL if it has none or reports a fault. The
     // second takes what it gave, and either puts it in force or frees it.
     struct Certificate *(*load_certificate)(void *context, Report *report);
     void (*offer_certificate)(void *context, struct Certificate *certificate, bool accepted);
 } Host;
+
+// Without a quota it is the server's own work, which goes first.
+void job_submit(struct Arcade *arcade, Job *job, Lane lane, Quota *quota);
+void job_cancel(Job *job);
+// For `run`. Long work stops when this is false, and goes on in another job, behind the others.
+bool job_has_time(const Job *job);
+// Frees the buffer, off the loop if it is so large that this takes time.
+void job_discard(struct Arcade *arcade, Buffer *buffer);
+
+// For the host: on the lane's thread, and then on the core's.
+void job_run(Job *job);
+void job_complete(Job *job);

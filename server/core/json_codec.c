@@ -8,9 +8,8 @@
 #include "server/core/command.h"
 #include "server/core/hello.h"
 
-static void open_reply(Session *session)
+static void open_reply(Session *session, Buffer *out)
 {
-    Buffer *out = &session->output;
     if (!session->has_id) {
         buffer_append_char(out, '{');
         return;
@@ -27,31 +26,30 @@ static void open_reply(Session *session)
     session->has_id = false;
 }
 
-static void write_words(Session *session, Buffer *out, const char *key, Screen screen, Value value)
+static void write_words(const Format *format, Buffer *out, const char *key, Layout layout,
+                        Value value)
 {
-    Buffer *text = &session->arcade->rendered;
+    Buffer *text = format->scratch;
     text->length = 0;
-    render_lines(text, &screen, value);
+    render_lines(text, &(Screen){format->screen.language, layout}, value);
     buffer_append_string(out, key);
     json_write_string(out, buffer_string(text));
 }
 
-static void write_fields(Session *session, Buffer *out, Value value)
+static void write_fields(const Format *format, Buffer *out, Value value)
 {
     json_write_fields(out, value.message, value.object, JSON_FOR_WIRE);
-    if (session->screen.layout == LAYOUT_PAGE && value.message->row)
-        write_words(session, out,
-                    ",\"narration\":", (Screen){session->screen.language, LAYOUT_PAGE}, value);
+    if (format->screen.layout == LAYOUT_PAGE && value.message->row)
+        write_words(format, out, ",\"narration\":", LAYOUT_PAGE, value);
 }
 
-static void reply(Session *session, Value value)
+static void render_reply(const Format *format, Value value, Buffer *out)
 {
-    open_reply(session);
-    buffer_append_string(&session->output, "\"ok\":true");
-    write_fields(session, &session->output, value);
-    if (session->with_text)
-        write_words(session, &session->output, ",\"text\":", session_bare_screen(session), value);
-    buffer_append_string(&session->output, "}\n");
+    buffer_append_string(out, "\"ok\":true");
+    write_fields(format, out, value);
+    if (format->with_text)
+        write_words(format, out, ",\"text\":", LAYOUT_USUAL, value);
+    buffer_append_string(out, "}\n");
 }
 
 static void refuse(Session *session, const Refusal *refusal)
@@ -60,7 +58,7 @@ static void refuse(Session *session, const Refusal *refusal)
     sentence->length = 0;
     Screen screen = {session->screen.language, session->screen.layout};
     render_text(sentence, &screen, (Value){refusal->kind, refusal});
-    open_reply(session);
+    open_reply(session, out);
     buffer_append_string(out, "\"ok\":false,\"error\":{\"code\":");
     json_write_string(out, refusal->kind->name);
     buffer_append_string(out, ",\"message\":");
@@ -69,11 +67,11 @@ static void refuse(Session *session, const Refusal *refusal)
     buffer_append_string(out, "}}\n");
 }
 
-static void render_push(Session *session, Value value, Buffer *out)
+static void render_push(const Format *format, Value value, Buffer *out)
 {
     buffer_append_string(out, "{\"ev\":");
     json_write_string(out, value.message->name);
-    write_fields(session, out, value);
+    write_fields(format, out, value);
     buffer_append_string(out, "}\n");
 }
 
@@ -84,7 +82,7 @@ static void relay(Session *session, const char *output)
         length = strcspn(output, "\n") + 1;
         bool is_reply = strncmp(output, "{\"ok\":", strlen("{\"ok\":")) == 0;
         if (is_reply)
-            open_reply(session);
+            open_reply(session, &session->output);
         buffer_append(&session->output, output + is_reply, length - is_reply);
     }
 }
@@ -182,7 +180,8 @@ static void read_frame(Session *session, const Frame *frame)
 
 const Codec json_codec = {.greet = greet,
                           .read = read_frame,
-                          .reply = reply,
+                          .open_reply = open_reply,
+                          .render_reply = render_reply,
                           .refuse = refuse,
                           .render_push = render_push,
                           .relay = relay,

@@ -16,21 +16,21 @@ Tab *ledger_tab(Ledger *ledger, const char *subject)
         HASH_ADD_KEYPTR_BYHASHVALUE(hh, ledger->tabs, tab->subject, length, hash, tab);
     }
     list_exclude(&ledger->idle, &tab->idle);
-    if (!tab->connections)
+    if (!tab->quota)
         list_append(&ledger->idle, &tab->idle);
     return tab;
 }
 
-void ledger_hold(Ledger *ledger, Tab *tab)
+void ledger_hold(Ledger *ledger, Tab *tab, struct Quota *quota)
 {
-    tab->connections++;
+    tab->quota = quota;
     list_exclude(&ledger->idle, &tab->idle);
 }
 
 void ledger_release(Ledger *ledger, Tab *tab)
 {
-    if (--tab->connections == 0)
-        list_append(&ledger->idle, &tab->idle);
+    tab->quota = NULL;
+    list_append(&ledger->idle, &tab->idle);
 }
 
 static void forget(Ledger *ledger, Tab *tab)
@@ -45,7 +45,8 @@ void ledger_tidy(Ledger *ledger, uint64_t now)
 {
     for (int i = 0; i < TIDIED_AT_ONCE && ledger->idle.count; i++) {
         Tab *oldest = LIST_ITEM(ledger->idle.first, Tab, idle);
-        if (MAX(oldest->failures, oldest->signups) <= now || ledger->idle.count > MOST_IDLE) {
+        uint64_t whole_at = MAX(MAX(oldest->failures, oldest->signups), oldest->room_codes);
+        if (whole_at <= now || ledger->idle.count > MOST_IDLE) {
             forget(ledger, oldest);
         } else {
             list_remove(&ledger->idle, &oldest->idle);

@@ -9,8 +9,9 @@
 
 typedef struct Tab {
     int32_t connections;
-    Allowance failures, signups;
-    Link idle; // while it has no connection
+    Allowance failures, signups, room_codes;
+    struct Quota *quota; // while anything of the address is here
+    Link idle;           // while it has no quota
     UT_hash_handle hh;
     char subject[];
 } Tab;
@@ -24,7 +25,7 @@ typedef struct {
 
 // Finds or makes it. Unless it is held, it lasts only until the next ledger_tidy().
 Tab *ledger_tab(Ledger *ledger, const char *subject);
-void ledger_hold(Ledger *ledger, Tab *tab);
+void ledger_hold(Ledger *ledger, Tab *tab, struct Quota *quota);
 void ledger_release(Ledger *ledger, Tab *tab);
 // Forgets a few tabs that say nothing any more, and the oldest if there are too many.
 void ledger_tidy(Ledger *ledger, uint64_t now);

@@ -14,5 +14,5 @@ const Matter *letters_find_matter(const char *name);
 void letters_forget_node(Arcade *arcade, int64_t node);
 // The others had given this node up.
 void letters_start_afresh(Arcade *arcade);
-// Letters get through again.
+// Letters get through again, without a long wait.
 void letters_resume(Arcade *arcade);

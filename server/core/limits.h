@@ -10,7 +10,7 @@ typedef struct {
     int32_t address_failures, account_failures; // of logins, in ten minutes
     int32_t signups;                            // from one address, in an hour
     int32_t chat_burst;
-    int32_t rooms, matches, all_matches, hashes, output_kb;
+    int32_t rooms, matches, all_matches, hashes, output_kb, memory_mb;
     bool allow_cleartext_login;
 } Limits;
 
@@ -28,9 +28,10 @@ typedef struct {
               .chat_burst = 5,            \
               .rooms = 20000,             \
               .matches = 256,             \
-              .all_matches = 100000,      \
+              .all_matches = 1000000,     \
               .hashes = 128,              \
-              .output_kb = 8192})
+              .output_kb = 8192,          \
+              .memory_mb = 192})
 
 static inline uint64_t limits_ms(int32_t seconds)
 {

@@ -11,4 +11,6 @@ void linger_forbid(Player *player);
 // Its session has gone, or a new one has come.
 void linger_begin(Player *player);
 void linger_pause(Player *player);
+// If it is away, its time is up.
+void linger_cut_short(Player *player);
 void lingers_end(Arcade *arcade);

@@ -1,7 +1,6 @@
 #include "server/core/loader.h"
 
 #include "common/log.h"
-#include "protocol/json_read.h"
 #include "server/core/player.h"
 #include "server/core/record.h"
 
@@ -9,7 +8,7 @@ static void give_up(Loader *loader, int64_t id, const char *cause)
 {
     log_error("unreadable", "match %s cannot be read (%s), and is set aside", match_name(id).text,
               cause);
-    *BUFFER_PUSH(&loader->unreadable, int64_t) = id;
+    loader->set_aside++;
     if (loader->reading)
         match_destroy(loader->reading);
     loader->reading = NULL;
@@ -31,6 +30,7 @@ static void finish_reading(Loader *loader)
     match->saved_moves = (uint32_t)match->moves.length;
     match->sealed = match->day != 0;
     list_append(&loader->matches, &match->link);
+    loader->bytes += match_memory(match);
     loader->reading = NULL;
 }
 
@@ -39,13 +39,11 @@ static void on_text(void *context, int64_t id, bool is_part, const char *text)
     Loader *loader = context;
     if (is_part && !loader->reading)
         return;
-    const cJSON *json = json_read(text, strlen(text));
     Refusal cause;
-    if (!is_part) {
-        finish_reading(loader);
-        loader->reading = record_read(json, &(Record){0}, &cause);
-    }
-    if (loader->reading && (!is_part || record_read_part(loader->reading, json, &cause))) {
+    loader->last_match = id;
+    if (!is_part)
+        loader->reading = record_parse(text, &(Record){0}, &cause);
+    if (loader->reading && (!is_part || record_parse_part(loader->reading, text, &cause))) {
         loader->reading->id = id;
         return;
     }
@@ -54,18 +52,21 @@ static void on_text(void *context, int64_t id, bool is_part, const char *text)
     free(words);
 }
 
-StoreStatus loader_read(Loader *loader, Store *store, int64_t account)
+StoreStatus loader_step(Loader *loader, Store *store, int64_t account)
 {
-    StoreStatus status = counters_load(&loader->counters, store, account);
-    if (status == STORE_OK)
-        status = store_read_open_matches(store, account, on_text, loader);
-    json_read_release();
-    if (status != STORE_OK)
+    if (!loader->has_counters) {
+        loader->has_counters = true;
+        return counters_load(&loader->counters, store, account);
+    }
+    int32_t set_aside = loader->set_aside;
+    StoreStatus status = store_read_open_match(store, account, loader->last_match, on_text, loader);
+    if (status == STORE_FAILED)
         return status;
+    loader->complete = status == STORE_NOT_FOUND;
     finish_reading(loader);
     // If this fails, the next login tries again: it must not keep the player out.
-    BUFFER_EACH (&loader->unreadable, int64_t, id)
-        store_set_aside(store, *id);
+    if (loader->set_aside != set_aside)
+        store_set_aside(store, loader->last_match);
     return STORE_OK;
 }
 
@@ -91,9 +92,10 @@ Player *loader_install(Loader *loader, Arcade *arcade, const Account *account)
     player = player_create(arcade);
     player_register(player, account);
     player->number = account->id;
-    arcade->open_matches += loader->matches.count;
-    player->matches = loader->matches;
-    loader->matches = (List){0};
+    LIST_EACH (&loader->matches, Match, link, match) {
+        list_remove(&loader->matches, &match->link);
+        player_add_match(player, match);
+    }
     take_counters(loader, player);
     return player;
 }
@@ -105,5 +107,5 @@ void loader_fini(Loader *loader)
     if (loader->reading)
         match_destroy(loader->reading);
     counters_fini(&loader->counters);
-    buffer_fini(&loader->unreadable);
+    *loader = (Loader){0};
 }

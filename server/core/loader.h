@@ -7,12 +7,17 @@
 typedef struct {
     Counters counters;
     List matches;
-    Buffer unreadable; // int64_t
+    size_t bytes; // of those
+    int64_t last_match;
+    int32_t set_aside;
+    bool has_counters, complete;
     Match *reading;
 } Loader;
 
-// On the store's thread. A match that cannot be read is logged, set aside and left out.
-StoreStatus loader_read(Loader *loader, Store *store, int64_t account);
-// On the loop. If another login has brought the player in meanwhile, that one is the truth.
+// On the store's thread: reads the counters, and at each later call one match, until it is
+// complete. A match that cannot be read is logged, set aside and left out.
+StoreStatus loader_step(Loader *loader, Store *store, int64_t account);
+// On the loop. If the player is in memory, that one is the truth, and the counters are enough.
 Player *loader_install(Loader *loader, Arcade *arcade, const Account *account);
+// Leaves it ready again.
 void loader_fini(Loader *loader);

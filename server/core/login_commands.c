@@ -14,6 +14,7 @@ typedef struct {
     Name name;
     Password secret;
     Proof proof;
+    PasswordCheck check;
 } Login;
 
 static const Message logged_out = {EMPTY_MESSAGE("logged_out", "reply.logged_out")};
@@ -39,19 +40,22 @@ static void admit(Login *login)
 static void on_verified(Task *task)
 {
     Login *login = (Login *)task;
-    if (!login->proof) {
+    if (login->check == PASSWORD_WRONG) {
         turn_down(login);
         return;
     }
     guard_give_back_guess(task->session, login->name.key);
-    admit(login);
+    login->proof = PROOF_PASSWORD;
+    if (login->check == PASSWORD_RIGHT)
+        admit(login);
+    else
+        task_refuse_busy(task);
 }
 
 static void verify_password(Task *task)
 {
     Login *login = (Login *)task;
-    if (password_matches(&login->secret, &login->admission.account.secrets))
-        login->proof = PROOF_PASSWORD;
+    login->check = password_check(&login->secret, &login->admission.account.secrets);
 }
 
 // Names are public, so answering an unknown one sooner gives nothing away. A key or a token cannot
@@ -68,8 +72,9 @@ static void on_account_found(Task *task)
         session_refuse(session, &refusal);
     else if (!may_be_password)
         turn_down(login);
-    else if (!task_run(task, LANE_HASH, verify_password, on_verified))
-        guard_give_back_guess(session, login->name.key);
+    else
+        task_hash(task, guard_is_under_attack(task->arcade, login->name.key), verify_password,
+                  on_verified);
 }
 
 static void find_account(Task *task)

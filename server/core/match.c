@@ -62,7 +62,9 @@ void match_players(const Match *match, const char *names[GAME_MOST_SEATS])
 
 Match *match_create_blank(int game, Mode mode)
 {
-    Match *match = memory_zeroed(size_of(&(Match){.game = game, .mode = mode}));
+    size_t size = size_of(&(Match){.game = game, .mode = mode});
+    Match *match = memory_zeroed(size);
+    match->size = (uint32_t)size;
     match->game = game;
     match->mode = mode;
     return match;
@@ -98,19 +100,37 @@ static Buffer copy_tail(const Buffer *buffer, size_t from)
     return copy;
 }
 
+// The events and moves of a match that has ended never change, unless it is still to be unsealed.
+static atomic_int *share_log(const Match *match)
+{
+    if (match->status == STATUS_PLAYING || match->sealed)
+        return NULL;
+    if (!match->log_users)
+        ((Match *)match)->log_users = memory_copy(&(atomic_int){1}, sizeof(atomic_int));
+    ++*match->log_users;
+    return match->log_users;
+}
+
 Match *match_copy(const Match *match, size_t events_from, size_t moves_from)
 {
-    Match *copy = memory_copy(match, size_of(match));
+    Match *copy = memory_copy(match, match->size);
     copy->link = (Link){0};
-    copy->events = copy_tail(&match->events, events_from);
-    copy->moves = copy_tail(&match->moves, moves_from);
+    copy->counted = 0;
+    copy->log_users = events_from || moves_from ? NULL : share_log(match);
+    if (!copy->log_users) {
+        copy->events = copy_tail(&match->events, events_from);
+        copy->moves = copy_tail(&match->moves, moves_from);
+    }
     return copy;
 }
 
 void match_destroy(Match *match)
 {
-    buffer_fini(&match->events);
-    buffer_fini(&match->moves);
+    if (!match->log_users || --*match->log_users == 0) {
+        buffer_fini(&match->events);
+        buffer_fini(&match->moves);
+        free(match->log_users);
+    }
     free(match);
 }
 

@@ -2,6 +2,8 @@
 // of players or of time.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "common/list.h"
 #include "server/games/game.h"
 
@@ -18,8 +20,11 @@ typedef struct Match {
     int64_t started_at, ended_at; // in Unix seconds; the owner sets them
     Key key;
     Buffer events;
-    Buffer moves; // each ends with a NUL
-    int32_t game; // its place in the registry
+    Buffer moves;          // each ends with a NUL
+    atomic_int *log_users; // once it has ended, its copies share those two
+    uint32_t size;         // of this struct, with `state`
+    uint32_t counted;      // of match_memory(), against its player
+    int32_t game;          // its place in the registry
     int32_t rules_version, turn;
     int32_t day; // of a daily challenge, since 1970
     Status status;
@@ -60,6 +65,11 @@ Match *match_create_blank(int game, Mode mode);
 // A copy that holds only the events and moves from the given offsets on.
 Match *match_copy(const Match *match, size_t events_from, size_t moves_from);
 void match_destroy(Match *match);
+static inline size_t match_memory(const Match *match)
+{
+    return match->size + match->events.capacity + match->moves.capacity;
+}
+
 void *match_options(const Match *match);
 
 typedef struct {

@@ -60,7 +60,7 @@ static bool pair_here(Member *member)
     if (!rival || !is_at_hand(member) || !room_can_open(member->arcade))
         return false;
     Session *session = member_session(member), *theirs = member_session(rival);
-    Room *room = rooms_open_for_two(theirs, member->game);
+    Room *room = rooms_open_for_two(theirs, member->game, false);
     rooms_step_out(session);
     room_add(room, session->player, ROLE_PLAYER);
     room->rated = session->player->registration && theirs->player->registration;

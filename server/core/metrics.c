@@ -49,6 +49,10 @@ void metrics_write(const Arcade *arcade, Buffer *out)
     BUFFER_EACH (&meter->refusals, RefusalCount, counted)
         buffer_printf(out, "oraksil_refusals_total{code=\"%s\"} %" PRIu64 "\n", counted->code,
                       counted->count);
+    write_number(out, "memory_bytes", memory_budget_used(arcade), "Memory held for clients.");
+    write_number(out, "memory_limit_bytes", arcade->memory.limit, "The budget for that memory.");
+    write_number(out, "evictions_total", arcade->memory.evictions,
+                 "Players and connections ended for holding the most memory.");
     write_number(out, "password_checks", arcade->jobs[LANE_HASH], "Hashes waiting or running.");
     write_histogram(out, "loop_delay_seconds", &meter->loop_delay,
                     "Time that a turn of the loop took, in whole milliseconds.");

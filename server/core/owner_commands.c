@@ -17,7 +17,8 @@ typedef struct {
     Task task;
     Account account;
     Password password, new_password;
-    bool proven, hashed, deleted;
+    PasswordCheck check;
+    bool hashed, deleted;
     Secrets former;
     PlayKey key;
     Token token;
@@ -42,18 +43,22 @@ static void prove(Task *task)
     Ownership *ownership = (Ownership *)task;
     Secrets *secrets = &ownership->account.secrets;
     ownership->former = *secrets;
-    ownership->proven = *secrets->password_hash
-                            ? password_matches(&ownership->password, secrets)
-                            : play_key_matches(ownership->password.text, secrets->key_hash);
-    ownership->hashed = !ownership->proven || !*ownership->new_password.text ||
-                        password_hash(&ownership->new_password, secrets);
+    if (*secrets->password_hash)
+        ownership->check = password_check(&ownership->password, secrets);
+    else if (play_key_matches(ownership->password.text, secrets->key_hash))
+        ownership->check = PASSWORD_RIGHT;
+    else
+        ownership->check = PASSWORD_WRONG;
+    ownership->hashed =
+        ownership->check == PASSWORD_RIGHT &&
+        (!*ownership->new_password.text || password_hash(&ownership->new_password, secrets));
 }
 
 static void on_proven(Task *task)
 {
     Ownership *ownership = (Ownership *)task;
     Session *session = task->session;
-    if (!ownership->proven) {
+    if (ownership->check == PASSWORD_WRONG) {
         session_log(session, "login_failed", ownership->account.name, "wrong password");
         session_refuse_as(session, &wrong_password, "");
         return;
@@ -62,7 +67,7 @@ static void on_proven(Task *task)
     if (ownership->hashed)
         task_run(task, LANE_STORE, ownership->work, ownership->then);
     else
-        task_refuse_busy(task, LANE_HASH);
+        task_refuse_busy(task);
 }
 
 static void read_account(Task *task)
@@ -80,8 +85,8 @@ static void on_account(Task *task)
         session_refuse_as(session, &refusal_plays_only, "");
     else if (!guard_take_guess(session, account, &refusal))
         session_refuse(session, &refusal);
-    else if (!task_run(task, LANE_HASH, prove, on_proven))
-        guard_give_back_guess(session, account);
+    else
+        task_hash(task, false, prove, on_proven);
 }
 
 // Even if the session has gone, or another has taken the player over, nobody may play on as it.

@@ -12,6 +12,9 @@ typedef struct {
     char text[PASSWORD_MOST * 4 + 1];
 } Password;
 
+typedef enum { PASSWORD_UNCHECKED, PASSWORD_WRONG, PASSWORD_RIGHT } PasswordCheck;
+
 // False if memory is short.
 bool password_hash(const Password *password, Secrets *secrets);
-bool password_matches(const Password *password, const Secrets *secrets);
+// PASSWORD_UNCHECKED if memory is short.
+PasswordCheck password_check(const Password *password, const Secrets *secrets);

@@ -25,6 +25,8 @@ extern const Message refusal_stale_turn, refusal_not_your_turn;
 Match *play_start(Session *session, const MatchPlan *plan, Arguments arguments);
 // Counts the events from `offset` on and replies with them, once they are safe if that matters.
 void play_report(Session *session, Match *match, size_t offset);
+// Replies with all the events so far.
+void play_look(Session *session, const Moved *moved);
 void play_return_to(Session *session, Match *match);
 // The session's match, or the one of that name. On NULL the request has been refused.
 Match *play_find_live(Session *session, const char *name);

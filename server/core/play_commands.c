@@ -1,5 +1,6 @@
 // Starting, playing and leaving matches.
 #include "server/core/away.h"
+#include "server/core/large_reply.h"
 #include "server/core/play.h"
 #include "server/core/player.h"
 #include "server/core/shared_match.h"
@@ -76,22 +77,23 @@ void play_return_to(Session *session, Match *match)
 }
 
 // In a crowded arcade everybody can still have one match of each game.
-static bool has_room_for_match(const Player *player, Refusal *refusal)
+static bool has_room_for_match(const Player *player, int game, Refusal *refusal)
 {
     const Arcade *arcade = player->arcade;
-    size_t most = (size_t)arcade->limits.matches;
-    if (arcade->open_matches >= (size_t)arcade->limits.all_matches)
-        most = MIN(most, game_count);
-    if (player->matches.count >= most)
-        *refusal = (Refusal){.kind = &too_many_matches, .max = (int64_t)most};
-    return player->matches.count < most;
+    bool crowded = arcade->open_matches >= (size_t)arcade->limits.all_matches;
+    if (player->matches.count < (size_t)arcade->limits.matches &&
+        !(crowded && player_latest_match(player, game)))
+        return true;
+    *refusal = (Refusal){.kind = &too_many_matches, .max = (int64_t)player->matches.count};
+    return false;
 }
 
 Match *play_start(Session *session, const MatchPlan *plan, Arguments arguments)
 {
     GameScratch options;
     Refusal refusal;
-    if (!has_room_for_match(session->player, &refusal) ||
+    if (!has_room_for_match(session->player, plan->game, &refusal) ||
+        !player_has_memory(session->player, &refusal) ||
         !bind_arguments(games[plan->game]->options, &options, arguments, &refusal)) {
         session_refuse(session, &refusal);
         return NULL;
@@ -161,8 +163,9 @@ static Match *play_find(Session *session, const char *name)
                     : player_find_match(session->player, match_id_of(name));
     if (match && match->day && match->day < arcade_today(session->arcade))
         match_unseal(match);
-    if (match)
-        session->match = match;
+    if (match) // a spectator never points at the room's, so that nothing must tell it of the next
+        session->match =
+            match == in_room && session->player->member->role != ROLE_PLAYER ? NULL : match;
     else
         session_refuse_as(session, &refusal_no_match, name ? name : "");
     return match;
@@ -190,7 +193,8 @@ static void run_move(Session *session, const void *object)
         table_move(session->player->member, request->move, request->turn);
     } else if (request->turn != ANY_TURN && request->turn != match->turn) {
         session_refuse_as(session, &refusal_stale_turn, "");
-    } else if (!match_move(match, request->move, &refusal)) {
+    } else if (!player_has_memory(session->player, &refusal) ||
+               !match_move(match, request->move, &refusal)) {
         session_refuse(session, &refusal);
     } else {
         play_report(session, match, offset);
@@ -213,6 +217,12 @@ static void run_resign(Session *session, const void *request)
     play_report(session, match, offset);
 }
 
+void play_look(Session *session, const Moved *moved)
+{
+    large_reply_send_copy(session, (Value){&play_looked, moved},
+                          large_reply_size_of_events(moved->events.length));
+}
+
 static void run_look(Session *session, const void *request)
 {
     const Match *match = play_find(session, ((const MatchRequest *)request)->match);
@@ -226,10 +236,9 @@ static void run_look(Session *session, const void *request)
     Buffer told = {0};
     if (match->seats && !match->sealed)
         shared_match_events(match, match->seat, 0, &told);
-    session_reply(session, &play_looked,
-                  &(Moved){.view = match->seats ? shared_match_view(match, match->seat, &view)
-                                                : match_view(match, &view),
-                           .events = events_since(told.length ? &told : &match->events, 0)});
+    play_look(session, &(Moved){.view = match->seats ? shared_match_view(match, match->seat, &view)
+                                                     : match_view(match, &view),
+                                .events = events_since(told.length ? &told : &match->events, 0)});
     buffer_fini(&told);
 }
 

@@ -6,13 +6,15 @@
 #include "server/core/arena.h"
 #include "server/core/cluster.h"
 #include "server/core/daily.h"
+#include "server/core/linger.h"
 #include "server/core/name.h"
+#include "server/core/room.h"
 #include "server/core/session.h"
 #include "server/core/shared_match.h"
 
 #define GUEST_PREFIX "guest-"
 
-enum { FINISHED_KEPT = 16 };
+enum { FINISHED_KEPT = 16, COUNTERS_BYTES = 1024 };
 
 // A guest is filed by its number, and a registered player by its name's key.
 static Player **bucket_of(Arcade *arcade, const char *key, int64_t number)
@@ -49,19 +51,97 @@ static int64_t next_guest_number(Arcade *arcade)
     return slot < 0 ? ++arcade->last_guest : ++arcade->last_guest * POST_MOST_NODES + slot;
 }
 
+static void evict(Charge *charge)
+{
+    Player *player = CONTAINER_OF(charge, Player, charge);
+    if (player->session)
+        session_evict(player->session);
+    linger_cut_short(player);
+}
+
+// Each player of a room counts all of it, with the copy that a house bot thinks on.
+void player_count_memory(Player *player)
+{
+    size_t bytes = sizeof *player + COUNTERS_BYTES + player->match_bytes;
+    if (player->registration)
+        bytes += sizeof(Registration) + COUNTERS_BYTES;
+    const Member *member = player->member;
+    if (member && member->role == ROLE_PLAYER && member->room) {
+        const Match *match = member->room->match;
+        bytes += sizeof(Room) + GAME_MOST_SEATS * sizeof(Member);
+        bytes += match ? match_memory(match) + match->size : 0;
+    }
+    charge_set(&player->charge, bytes);
+}
+
+static void count_match(Player *player, Match *match)
+{
+    size_t bytes = match_memory(match);
+    if (bytes == match->counted)
+        return;
+    player->match_bytes += bytes - match->counted;
+    match->counted = (uint32_t)bytes;
+    player_count_memory(player);
+}
+
+static void forget_oldest_finished(Player *player)
+{
+    Match *oldest = LIST_ITEM(player->finished.first, Match, link);
+    list_remove(&player->finished, &oldest->link);
+    if (player->session && player->session->match == oldest)
+        player->session->match = NULL;
+    player->match_bytes -= oldest->counted;
+    match_destroy(oldest);
+    player_count_memory(player);
+}
+
+static bool is_within_budget(const Player *player, Refusal *refusal)
+{
+    if (player->charge.bytes > memory_budget_player_share(player->arcade))
+        return memory_budget_refuse(refusal, "player");
+    return memory_budget_permits(&player->charge, 0, refusal);
+}
+
+bool player_has_memory(Player *player, Refusal *refusal)
+{
+    while (!is_within_budget(player, refusal)) {
+        if (!player->finished.count)
+            return false;
+        forget_oldest_finished(player);
+    }
+    return true;
+}
+
+int64_t *player_find_ignored(const Player *player, int64_t number)
+{
+    BUFFER_EACH (&player->ignored, int64_t, ignored)
+        if (*ignored == number)
+            return ignored;
+    return NULL;
+}
+
+// It is nobody's until a session takes it.
+static void enlist(Player *player)
+{
+    file_by_name(player);
+    charge_init(&player->charge, &player->arcade->memory.nobody, evict);
+    player_count_memory(player);
+}
+
 Player *player_create(Arcade *arcade)
 {
     Player *player = memory_zeroed(sizeof *player);
     player->arcade = arcade;
     player->number = -next_guest_number(arcade);
     player->badges_as_of = arcade->reloads;
-    file_by_name(player);
+    enlist(player);
     return player;
 }
 
 void player_destroy(Player *player)
 {
     unfile(player);
+    charge_fini(&player->charge);
     player->arcade->open_matches -= player->matches.count;
     LIST_EACH (&player->matches, Match, link, match)
         match_destroy(match);
@@ -104,6 +184,8 @@ void player_register(Player *player, const Account *account)
         HASH_ADD(hh, player->arcade->registrations, id, sizeof registration->id, registration);
     LIST_EACH (&player->finished, Match, link, match)
         changes_add_finished(player, match);
+    saver_add_bytes(player, player->match_bytes);
+    player_count_memory(player);
 }
 
 void player_disown(Player *player)
@@ -132,7 +214,7 @@ Player *player_create_stand_in(Arcade *arcade, int64_t number, const Account *ac
     Player *player = memory_zeroed(sizeof *player);
     *player = (Player){
         .arcade = arcade, .number = number, .stands_in = true, .badges_as_of = arcade->reloads};
-    file_by_name(player);
+    enlist(player);
     if (account->id) {
         player_register(player, account);
         player->registration->tenure =
@@ -201,6 +283,11 @@ Player *player_find_online(Arcade *arcade, const char *text)
     return player && player->session && session_is_seen(player->session) ? player : NULL;
 }
 
+Player *player_find_named(Arcade *arcade, const char *name)
+{
+    return find_named(arcade, name, false);
+}
+
 Player *player_find_stand_in(Arcade *arcade, const char *name)
 {
     return find_named(arcade, name, true);
@@ -214,6 +301,13 @@ static bool has_usual_options(const MatchPlan *plan)
     return true;
 }
 
+void player_add_match(Player *player, Match *match)
+{
+    list_append(&player->matches, &match->link);
+    player->arcade->open_matches++;
+    count_match(player, match);
+}
+
 Match *player_start_match(Player *player, MatchPlan *plan)
 {
     Arcade *arcade = player->arcade;
@@ -225,8 +319,7 @@ Match *player_start_match(Player *player, MatchPlan *plan)
     match->ranked = player->registration && plan->mode == MODE_SOLO && has_usual_options(plan);
     if (match->ranked)
         counters_standing(&player->counters, match->game)->ranked.played++;
-    list_append(&player->matches, &match->link);
-    arcade->open_matches++;
+    player_add_match(player, match);
     return match;
 }
 
@@ -234,14 +327,12 @@ void player_remember(Player *player, Match *match)
 {
     player->arcade->open_matches -= list_holds(&player->matches, &match->link);
     list_exclude(&player->matches, &match->link);
-    if (player->finished.count == FINISHED_KEPT) {
-        Match *oldest = LIST_ITEM(player->finished.first, Match, link);
-        list_remove(&player->finished, &oldest->link);
-        if (player->session && player->session->match == oldest)
-            player->session->match = NULL;
-        match_destroy(oldest);
-    }
+    while (player->finished.count == FINISHED_KEPT ||
+           (player->finished.count &&
+            player->match_bytes > memory_budget_player_share(player->arcade)))
+        forget_oldest_finished(player);
     list_append(&player->finished, &match->link);
+    count_match(player, match);
 }
 
 static void conclude(Player *player, Match *match)
@@ -300,6 +391,10 @@ BadgeSet player_played(Player *player, Match *match, size_t offset)
             if (!match->hinted || event->message == &event_over || event->message == game->defeat)
                 game->tally(match->state, event, counters);
     }
+    count_match(player, match);
+    // A batch writes the whole state of each match that has changed.
+    saver_add_bytes(player, match->events.length - offset +
+                                (offset == match->saved_events ? match->size : 0));
     if (match->status != STATUS_PLAYING)
         conclude(player, match);
     return take_stock(player, match->game);

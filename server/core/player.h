@@ -15,6 +15,7 @@ typedef struct Registration {
     Changes pending;  // what cannot be worked out when the next batch is made
     Link dirty;
     int64_t last_batch; // that holds something of this player's
+    size_t unbatched_bytes;
     Preferences preferences;
     bool bot;
     bool disowned; // deleted, lost to another node or a stand-in's, so no login comes back to it
@@ -29,16 +30,18 @@ struct Player {
     int64_t number;             // its account's id if it came from the store, else negative
     struct Member *member;      // its place in company
     struct Linger *linger;      // if it holds a ticket
-    List followers;
-    Buffer ignored; // int64_t: numbers
+    Channel *followers;         // NULL until it has one
+    Buffer ignored;             // int64_t: numbers
     bool watchable, stands_in;
     uint16_t badges_as_of; // the arcade's count of reloads
     Player *namesake;      // the next in its bucket of names
     int64_t current;       // the match that it was in when its session went
     Counters counters;
     BadgeSet badges;
-    List matches;  // unfinished, oldest first
-    List finished; // the last few, so that a late move is told that the game is over
+    Charge charge;
+    size_t match_bytes; // of the two lists
+    List matches;       // unfinished, oldest first
+    List finished;      // the last few, so that a late move is told that the game is over
 };
 
 Player *player_create(Arcade *arcade);
@@ -58,6 +61,15 @@ Player *player_find_stand_in(Arcade *arcade, const char *name);
 void player_take_changes(Player *player, const char *changes, bool stored);
 // Takes a finished match that has been counted already.
 void player_remember(Player *player, Match *match);
+// Takes an unfinished match.
+void player_add_match(Player *player, Match *match);
+// After its place in a room has changed, or that room's match has grown.
+void player_count_memory(Player *player);
+// Whether it may take more memory, if need be by forgetting finished matches.
+bool player_has_memory(Player *player, Refusal *refusal);
+// Its place in `ignored`, or NULL.
+int64_t *player_find_ignored(const Player *player, int64_t number);
+
 // A registered player, if it is in memory.
 Player *player_find(const Arcade *arcade, int64_t id);
 Player *player_find_guest(Arcade *arcade, int64_t number);
@@ -70,6 +82,8 @@ typedef struct {
 
 // A guest is `guest-N`.
 ShownName player_shown_name(const Player *player);
+// It may be away.
+Player *player_find_named(Arcade *arcade, const char *name);
 Player *player_find_online(Arcade *arcade, const char *text);
 
 static inline bool player_is_bot(const Player *player)

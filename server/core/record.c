@@ -123,7 +123,15 @@ static bool read_event(Match *match, const cJSON *json, Refusal *cause)
     return true;
 }
 
-bool record_read_part(Match *match, const cJSON *json, Refusal *cause)
+static bool read_move(Match *match, const cJSON *json, Refusal *cause)
+{
+    if (!cJSON_IsString(json))
+        return refusal_set_field(cause, &refusal_not_a_string, "moves");
+    buffer_append(&match->moves, json->valuestring, strlen(json->valuestring) + 1);
+    return true;
+}
+
+static bool read_part(Match *match, const cJSON *json, Refusal *cause)
 {
     if (!json)
         return refusal_set(cause, &refusal_bad_json, "");
@@ -131,11 +139,9 @@ bool record_read_part(Match *match, const cJSON *json, Refusal *cause)
                 *events = member(json, "events", cJSON_IsArray, cause), *item;
     if (!moves || !events)
         return false;
-    cJSON_ArrayForEach (item, moves) {
-        if (!cJSON_IsString(item))
-            return refusal_set_field(cause, &refusal_not_a_string, "moves");
-        buffer_append(&match->moves, item->valuestring, strlen(item->valuestring) + 1);
-    }
+    cJSON_ArrayForEach (item, moves)
+        if (!read_move(match, item, cause))
+            return false;
     cJSON_ArrayForEach (item, events)
         if (!read_event(match, item, cause))
             return false;
@@ -195,18 +201,103 @@ Match *record_read(const cJSON *json, Record *record, Refusal *cause)
     bool finished = record->ended_at != 0;
     if (read_players(match, json, cause) &&
         read_object(json, "options", game->options, match_options(match), cause) &&
-        (finished ? record_read_part(match, json, cause)
+        (finished ? read_part(match, json, cause)
                   : read_object(json, "state", game->state, match->state, cause)))
         return match;
     match_destroy(match);
     return NULL;
 }
 
+// A stored text, with its two long lists taken out, so that each item is parsed by itself.
+typedef struct {
+    Buffer rest;
+    Buffer moves, events; // JsonPiece
+} Pieces;
+
+// Leaves the list empty in `rest`.
+static bool take_list(JsonPiece member, const char *opening, Buffer *items, Buffer *rest)
+{
+    size_t length = strlen(opening);
+    if (member.length < length || memcmp(member.text, opening, length) != 0 ||
+        !json_split((JsonPiece){member.text + length, member.length - length}, '[', items))
+        return false;
+    buffer_printf(rest, "%s[]", opening);
+    return true;
+}
+
+// Returns the tree of the rest, or NULL if that is not JSON. Either way it needs pieces_fini().
+static const cJSON *pieces_init(Pieces *pieces, const char *text)
+{
+    *pieces = (Pieces){0};
+    Buffer members = {0}, *rest = &pieces->rest;
+    bool is_object = json_split((JsonPiece){text, strlen(text)}, '{', &members);
+    buffer_append_char(rest, '{');
+    BUFFER_EACH (&members, JsonPiece, member) {
+        buffer_append_string(rest, member == BUFFER_ITEMS(&members, JsonPiece) ? "" : ",");
+        if (!take_list(*member, "\"moves\":", &pieces->moves, rest) &&
+            !take_list(*member, "\"events\":", &pieces->events, rest))
+            buffer_append(rest, member->text, member->length);
+    }
+    buffer_append_char(rest, '}');
+    buffer_fini(&members);
+    return is_object ? json_read(rest->data, rest->length) : NULL;
+}
+
+static void pieces_fini(Pieces *pieces)
+{
+    buffer_fini(&pieces->rest);
+    buffer_fini(&pieces->moves);
+    buffer_fini(&pieces->events);
+    json_read_release();
+}
+
+// Without a match it only checks that each item is JSON.
+static bool read_list(Match *match, const Buffer *items,
+                      bool (*read)(Match *, const cJSON *, Refusal *), Refusal *cause)
+{
+    BUFFER_EACH (items, JsonPiece, item) {
+        const cJSON *json = json_read(item->text, item->length);
+        if (!json)
+            return refusal_set(cause, &refusal_bad_json, "");
+        if (match && !read(match, json, cause))
+            return false;
+    }
+    return true;
+}
+
+static bool read_lists(Match *match, const Pieces *pieces, Refusal *cause)
+{
+    return read_list(match, &pieces->moves, read_move, cause) &&
+           read_list(match, &pieces->events, read_event, cause);
+}
+
 Match *record_parse(const char *text, Record *record, Refusal *cause)
 {
-    Match *match = record_read(json_read(text, strlen(text)), record, cause);
-    json_read_release();
+    Pieces pieces;
+    Match *match = record_read(pieces_init(&pieces, text), record, cause);
+    if (match && !read_lists(match, &pieces, cause)) {
+        match_destroy(match);
+        match = NULL;
+    }
+    pieces_fini(&pieces);
     return match;
+}
+
+bool record_parse_part(Match *match, const char *text, Refusal *cause)
+{
+    Pieces pieces;
+    bool sound =
+        read_part(match, pieces_init(&pieces, text), cause) && read_lists(match, &pieces, cause);
+    pieces_fini(&pieces);
+    return sound;
+}
+
+bool record_is_json(const char *text)
+{
+    Pieces pieces;
+    bool sound = pieces_init(&pieces, text) && read_lists(NULL, &pieces, &(Refusal){0});
+    pieces_fini(&pieces);
+    return sound;
 }
 
 char *record_describe(const Refusal *cause)

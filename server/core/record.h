@@ -36,7 +36,8 @@ void record_write_part(Buffer *out, const Match *match);
 // Reads either kind; a finished match has no state. On NULL, `cause` says what is wrong.
 Match *record_read(const cJSON *json, Record *record, Refusal *cause);
 Match *record_parse(const char *text, Record *record, Refusal *cause);
-bool record_read_part(Match *match, const cJSON *json, Refusal *cause);
+bool record_parse_part(Match *match, const char *text, Refusal *cause);
+bool record_is_json(const char *text);
 // Whether these are the rules and the data that a match was played under.
 bool record_fits(const Match *recorded, const GameData *data);
 // A new match from its key, as far as its moves are legal.

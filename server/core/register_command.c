@@ -67,7 +67,7 @@ static void on_hashed(Task *task)
     if (((Signup *)task)->hashed)
         task_run(task, LANE_STORE, create_account, on_created);
     else
-        task_refuse_busy(task, LANE_HASH);
+        task_refuse_busy(task);
 }
 
 static void hash_password(Task *task)
@@ -85,7 +85,7 @@ static void on_name_checked(Task *task)
     } else if (!guard_take_signup(task->session, &refusal)) {
         session_refuse(task->session, &refusal);
     } else if (*signup->password.text) {
-        task_run(task, LANE_HASH, hash_password, on_hashed);
+        task_hash(task, false, hash_password, on_hashed);
     } else {
         signup->key = play_key_make(signup->account.secrets.key_hash);
         task_run(task, LANE_STORE, create_account, on_created);

@@ -18,7 +18,7 @@ static void reload_fini(Task *task)
 {
     Reload *reload = (Reload *)task;
     if (reload->content)
-        content_destroy(reload->content);
+        content_release(reload->content);
     report_fini(&reload->report);
 }
 
@@ -29,8 +29,7 @@ static const Language *counterpart(const Content *content, const Language *langu
     return found ? found : otherwise;
 }
 
-// Returns what the arcade owned before, if anything.
-static Content *install(Arcade *arcade, Content *content)
+static void install(Arcade *arcade, Content *content)
 {
     arcade->language =
         counterpart(content, arcade->language, texts_language(&content->texts, "en"));
@@ -40,10 +39,10 @@ static Content *install(Arcade *arcade, Content *content)
             session->screen.language =
                 counterpart(content, session->screen.language, arcade->language);
     memset(arcade->house_samples, 0, sizeof arcade->house_samples);
-    Content *former = arcade->reloaded;
+    if (arcade->reloaded)
+        content_release(arcade->reloaded);
     arcade->content = arcade->reloaded = content;
     arcade->reloads++;
-    return former;
 }
 
 static void on_loaded(Task *task)
@@ -60,11 +59,8 @@ static void on_loaded(Task *task)
             session_refuse(task->session, &(Refusal){.kind = &not_reloaded, .suggestion = faults});
         return;
     }
-    // Thinking goes in order, so when this step has run, no job reads the former content.
-    Reload *retiring = task_create_unattended(task->arcade, NULL, sizeof *retiring, reload_fini);
-    retiring->content = install(task->arcade, reload->content);
+    install(task->arcade, reload->content);
     reload->content = NULL;
-    task_run(&retiring->task, LANE_THINK, task_nothing, task_nothing);
     log_info("reloaded", "reloaded the data%s", reload->certificate ? " and the certificate" : "");
     if (task->session)
         session_reply(task->session, &reloaded, NULL);
@@ -75,7 +71,7 @@ static void load(Task *task)
     Reload *reload = (Reload *)task;
     const Host *host = &task->arcade->host;
     reload->content =
-        content_load(task->content->shipped, task->content->overrides, &reload->report);
+        content_load(task->job.content->shipped, task->job.content->overrides, &reload->report);
     if (host->load_certificate)
         reload->certificate = host->load_certificate(host->context, &reload->report);
 }

@@ -6,6 +6,7 @@
 
 #include "server/core/broadcast.h"
 #include "server/core/cluster.h"
+#include "server/core/house_bot.h"
 #include "server/core/player.h"
 #include "server/core/shared_match.h"
 #include "server/core/table.h"
@@ -44,7 +45,7 @@ static const char alphabet[] = "23456789BCDFGHJKMNPQRSTVWXYZ";
 int64_t room_node(const Arcade *arcade, const char *code)
 {
     const char *first = strchr(alphabet, toupper((unsigned char)*code));
-    return first && strlen(code) == ROOM_CODE_SIZE - 1
+    return first && (strlen(code) == ROOM_PUBLIC_CODE || strlen(code) == ROOM_PRIVATE_CODE)
                ? cluster_node_of_slot(arcade, (int)(first - alphabet))
                : NODE_HERE;
 }
@@ -66,20 +67,22 @@ bool room_can_open(const Arcade *arcade)
            MIN(arcade->limits.rooms, cluster_slot(arcade) < 0 ? INT32_MAX : CODES_OF_A_NODE);
 }
 
-Room *room_create(Arcade *arcade, int game, const SharedMode *rules, const void *options)
+Room *room_create(Arcade *arcade, int game, const SharedMode *rules, const void *options,
+                  bool private)
 {
     const Message *described = games[game]->options;
     Room *room = memory_zeroed(sizeof *room + described->size);
     room->arcade = arcade;
     room->game = game;
     room->rules = rules;
+    room->private = private;
     if (options)
         memcpy(room->options, options, described->size);
     else
         message_init(described, room->options);
     int slot = cluster_slot(arcade);
     while (!*room->code || room_find(arcade, room->code))
-        for (size_t i = 0; i < ROOM_CODE_SIZE - 1; i++)
+        for (size_t i = 0; i < (private ? ROOM_PRIVATE_CODE : ROOM_PUBLIC_CODE); i++)
             room->code[i] =
                 alphabet[i || slot < 0 ? randombytes_uniform(sizeof alphabet - 1) : (uint32_t)slot];
     HASH_ADD_STR(arcade->rooms, code, room);
@@ -123,11 +126,20 @@ Member *member_create(Arcade *arcade, Player *player, Role role, List *list)
                        .player = player,
                        .seat = NO_SEAT,
                        .since = arcade->deadlines.now};
-    list_append(list, &member->link);
+    if (list)
+        list_append(list, &member->link);
     if (player) {
         player->member = member;
         SET_STRING(member->name, player_shown_name(player).text);
     }
+    return member;
+}
+
+Member *member_subscribe(Player *player, Role role, Channel *channel)
+{
+    Member *member = member_create(player->arcade, player, role, NULL);
+    member->channel = channel;
+    channel_subscribe(channel, &member->subscription);
     return member;
 }
 
@@ -147,21 +159,48 @@ void member_hand_over(Member *member, Player *player)
 {
     stop_pointing_at_match(member);
     member->player->member = NULL;
+    player_count_memory(member->player);
     member->player = player;
     player->member = member;
+    player_count_memory(player);
     SET_STRING(member->name, player_shown_name(player).text);
+    house_bots_think(member->room);
 }
 
 static void member_destroy(Member *member)
 {
     stop_pointing_at_match(member);
     deadline_cancel(&member->arcade->deadlines, &member->clock);
-    list_remove(member->list, &member->link);
+    if (member->channel)
+        channel_unsubscribe(member->channel, &member->subscription);
+    else
+        list_remove(member->list, &member->link);
     if (member->player) {
         member->player->member = NULL;
+        player_count_memory(member->player);
         player_release(member->player);
     }
     free(member);
+}
+
+void member_deliver(Subscription *subscription, Broadcast *broadcast)
+{
+    Member *member = CONTAINER_OF(subscription, Member, subscription);
+    Session *session = member_session(member);
+    // A room's new match becomes a spectator's current one, unless it plays alone meanwhile.
+    if (session && member->room && member->matches_seen != member->room->matches) {
+        member->matches_seen = member->room->matches;
+        session->match = session_live_match(session);
+    }
+    broadcast_send(broadcast, session);
+}
+
+void member_deliver_last(Subscription *subscription, Broadcast *broadcast)
+{
+    Member *member = CONTAINER_OF(subscription, Member, subscription);
+    Session *session = member_session(member);
+    member_destroy(member);
+    broadcast_send(broadcast, session);
 }
 
 void room_tell_closed(Session *session, const char *code, const char *reason, bool voided)
@@ -171,32 +210,36 @@ void room_tell_closed(Session *session, const char *code, const char *reason, bo
 
 void room_close(Room *room, const char *reason)
 {
-    List *lists[] = {&room->players, &room->spectators};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        LIST_EACH (lists[i], Member, link, member) {
-            Session *session = member_session(member);
-            member_destroy(member);
-            if (session)
-                room_tell_closed(session, room->code, reason, room_is_playing(room));
-        }
+    Closed closed = {room->code, reason, room_is_playing(room)};
+    house_bots_stop(room);
+    LIST_EACH (&room->players, Member, link, member) {
+        Session *session = member_session(member);
+        member_destroy(member);
+        if (session)
+            session_push(session, &push_room_closed, &closed);
     }
     if (room->match)
         match_destroy(room->match);
+    room->match = NULL;
     deadline_cancel(&room->arcade->deadlines, &room->expiry);
     list_in(room, NULL);
     HASH_DEL(room->arcade->rooms, room);
     buffer_fini(&room->kicked);
-    free(room);
+    channel_close(room->arcade, &room->spectators, member_deliver_last,
+                  (Value){&push_room_closed, &closed}, room);
 }
 
 void room_add(Room *room, Player *player, Role role)
 {
-    Member *member = member_create(room->arcade, player, role,
-                                   role == ROLE_PLAYER ? &room->players : &room->spectators);
+    Member *member = role == ROLE_PLAYER ? member_create(room->arcade, player, role, &room->players)
+                                         : member_subscribe(player, role, &room->spectators);
     member->room = room;
-    player->session->match = role == ROLE_SPECTATOR ? room->match : NULL;
+    member->matches_seen = room->matches;
+    player->session->match = NULL;
+    player_count_memory(player);
     if (role == ROLE_PLAYER)
         room_announce(room, "joined", member->name, player->session);
+    house_bots_think(room);
 }
 
 void room_add_bot(Room *room, Strength strength)
@@ -227,7 +270,7 @@ RoomView room_view(const Room *room)
         .private = room->private,
         .playing = room_is_playing(room),
         .seats = room->rules->most_seats,
-        .spectators = (int32_t)room->spectators.count,
+        .spectators = (int32_t)room->spectators.subscribers.count,
     };
     const Member *host = room_host(room);
     LIST_EACH (&room->players, Member, link, member)
@@ -236,15 +279,27 @@ RoomView room_view(const Room *room)
     return view;
 }
 
+void room_tell_players(const Room *room, Value value, int64_t speaker, const Session *except)
+{
+    Broadcast broadcast = {value, speaker};
+    LIST_EACH (&room->players, Member, link, member)
+        if (member_session(member) != except)
+            broadcast_send(&broadcast, member_session(member));
+    broadcast_fini(&broadcast);
+}
+
+void room_tell_spectators(Room *room, Value value, int64_t speaker)
+{
+    channel_publish(room->arcade, &room->spectators, member_deliver, value, speaker);
+}
+
 void room_announce(Room *room, const char *change, const char *name, const Session *except)
 {
     RoomView view = room_view(room);
     view.change = change;
     view.name = name;
-    Broadcast broadcast = {.value = {&room_push, &view}};
-    broadcast_to_members(&broadcast, &room->players, except);
-    broadcast_to_members(&broadcast, &room->spectators, except);
-    broadcast_fini(&broadcast);
+    room_tell_players(room, (Value){&room_push, &view}, 0, except);
+    room_tell_spectators(room, (Value){&room_push, &view}, 0);
     if (!view.playing)
         room_stir(room);
 }
@@ -274,8 +329,10 @@ void member_disconnect(Member *member)
     bool has_finished = seated && member->room->rules->own_pace &&
                         !shared_match_awaits(member->room->match, member->seat);
     bool awaited = member->room && member->player->linger;
-    if (!(seated && member->player->registration) && !has_finished && !awaited)
+    if (!(seated && member->player->registration) && !has_finished && !awaited) {
         member_leave(member);
-    else if (member->role == ROLE_PLAYER)
+    } else if (member->role == ROLE_PLAYER) {
         room_announce(member->room, "away", member->name, NULL);
+        table_sweep(member->room);
+    }
 }

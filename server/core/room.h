@@ -6,7 +6,9 @@
 #include "server/core/session.h"
 
 enum {
-    ROOM_CODE_SIZE = 5,
+    ROOM_PUBLIC_CODE = 4,  // characters
+    ROOM_PRIVATE_CODE = 8, // too many to guess
+    ROOM_CODE_SIZE = ROOM_PRIVATE_CODE + 1,
     ROOM_IDLE_MS = 15 * 60 * 1000,
     ROOM_LONGEST_MATCH_MS = 3 * 60 * 60 * 1000
 };
@@ -18,7 +20,9 @@ typedef enum { ROLE_PLAYER, ROLE_SPECTATOR, ROLE_QUEUED, ROLE_FOLLOWER } Role;
 // A player's one place in company, or a house bot's seat.
 typedef struct Member {
     Link link;
-    List *list; // that it is in
+    List *list; // that a PLAYER or a QUEUED one is in
+    Subscription subscription;
+    Channel *channel; // that a SPECTATOR or a FOLLOWER is in
     Role role;
     Arcade *arcade;
     Room *room;     // of a PLAYER or a SPECTATOR
@@ -27,8 +31,10 @@ typedef struct Member {
     int seat;   // in the room's match, or NO_SEAT
     bool ready; // for a rematch
     bool leaving;
-    bool offered; // a house bot, in the queue
-    int game;     // that a QUEUED one waits for
+    bool due;         // a house bot whose pause is over
+    int matches_seen; // by a SPECTATOR
+    bool offered;     // a house bot, in the queue
+    int game;         // that a QUEUED one waits for
     uint64_t since;
     Deadline clock;
     char name[84];
@@ -40,9 +46,11 @@ struct Room {
     int game;
     const SharedMode *rules;
     bool private, rated;
-    int64_t invited;          // the number of the player who was challenged, or 0
-    List players, spectators; // the first person among the players is the host
-    Buffer kicked;            // int64_t: players' numbers
+    int64_t invited;         // the number of the player who was challenged, or 0
+    List players;            // the first person among them is the host
+    Channel spectators;      // some may still be in it for a moment after the room has closed
+    struct Thought *thought; // of one house bot at a time
+    Buffer kicked;           // int64_t: players' numbers
     int matches;
     int house_bots;                  // ever, to number them
     Match *match;                    // running, or the last
@@ -74,7 +82,8 @@ extern const Message room_reply, room_push, room_listed, push_room_closed;
 
 bool room_can_open(const Arcade *arcade);
 // Follow it with room_add().
-Room *room_create(Arcade *arcade, int game, const SharedMode *rules, const void *options);
+Room *room_create(Arcade *arcade, int game, const SharedMode *rules, const void *options,
+                  bool private);
 Room *room_find(const Arcade *arcade, const char *code);
 // The node that a room of that code would be on: its first character tells.
 int64_t room_node(const Arcade *arcade, const char *code);
@@ -86,12 +95,25 @@ void room_add_bot(Room *room, Strength strength);
 Member *room_host(const Room *room);
 bool room_is_playing(const Room *room);
 RoomView room_view(const Room *room);
+// `speaker` is as in a Broadcast.
+void room_tell_players(const Room *room, Value value, int64_t speaker, const Session *except);
+void room_tell_spectators(Room *room, Value value, int64_t speaker);
 // Tells all but `except`, which may be NULL.
 void room_announce(Room *room, const char *change, const char *name, const Session *except);
 // Somebody has done something, so the room's time starts again, and it is listed as it now is.
 void room_stir(Room *room);
 
 Member *member_create(Arcade *arcade, Player *player, Role role, List *list);
+Member *member_subscribe(Player *player, Role role, Channel *channel);
+// Two DeliverFns; the second is for a closing message.
+void member_deliver(Subscription *subscription, Broadcast *broadcast);
+void member_deliver_last(Subscription *subscription, Broadcast *broadcast);
+// Before its player's request. It may be NULL, and may be gone afterwards.
+static inline void member_catch_up(Member *member)
+{
+    if (member && member->channel)
+        channel_catch_up(member->channel, &member->subscription);
+}
 // Leaves whatever it is in, losing a running match, and frees it. A room closes behind its last
 // person.
 void member_leave(Member *member);

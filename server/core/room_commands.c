@@ -6,12 +6,15 @@
 #include "common/unicode.h"
 #include "server/core/away.h"
 #include "server/core/cluster.h"
+#include "server/core/guard.h"
 #include "server/core/name.h"
 #include "server/core/play.h"
 #include "server/core/player.h"
 #include "server/core/table.h"
+#include "server/core/throttle.h"
 
-enum { MOST_KICKED = 64 };
+// Each coming and going is pushed to the whole room.
+enum { MOST_KICKED = 64, JOIN_THROTTLE_MS = 20 };
 
 typedef struct {
     const char *game, *mode;
@@ -51,7 +54,8 @@ bool rooms_check_free(const Session *session, const void *request, Refusal *refu
 bool rooms_check_openable(const Session *session, const void *request, Refusal *refusal)
 {
     return rooms_check_free(session, request, refusal) &&
-           (room_can_open(session->arcade) || refusal_set(refusal, &too_many_rooms, ""));
+           (room_can_open(session->arcade) || refusal_set(refusal, &too_many_rooms, "")) &&
+           player_has_memory(session->player, refusal);
 }
 
 void rooms_step_out(Session *session)
@@ -120,16 +124,33 @@ static void run_create(Session *session, const void *object)
         return;
     }
     rooms_step_out(session);
-    Room *room = room_create(session->arcade, game, rules, &options);
-    room->private = request->private;
-    room_stir(room);
+    Room *room = room_create(session->arcade, game, rules, &options, request->private);
     room_add(room, session->player, ROLE_PLAYER);
     rooms_reply(session, room);
+}
+
+bool rooms_try_code(Session *session, const char *code)
+{
+    const Room *room = room_find(session->arcade, code);
+    if (room && (!room->private || room->invited == session->player->number))
+        return true;
+    Refusal refusal;
+    if (!guard_take_room_code(session, &refusal)) {
+        session_refuse(session, &refusal);
+        return false;
+    }
+    if (room)
+        guard_give_back_room_code(session);
+    session->guessed_room = !room; // another node may have it
+    return true;
 }
 
 static void run_join(Session *session, const void *request)
 {
     const char *code = ((const OneWord *)request)->text;
+    throttle_add(session->arcade, JOIN_THROTTLE_MS);
+    if (!rooms_try_code(session, code))
+        return;
     Room *room = room_find(session->arcade, code);
     if (room_node(session->arcade, code) != NODE_HERE && !session->peer.stands_in) {
         away_forward(session, room_node(session->arcade, code), &command_join, request);
@@ -187,10 +208,12 @@ static void run_start(Session *session, const void *request)
 static void run_rematch(Session *session, const void *request)
 {
     Member *own = session->player->member;
+    bool was_ready = own->ready;
     own->ready = own->room->players.count > 1;
     LIST_EACH (&own->room->players, Member, link, member) {
         if (own->ready && member->player && !member->ready) {
-            room_announce(own->room, "ready", own->name, session);
+            if (!was_ready)
+                room_announce(own->room, "ready", own->name, session);
             rooms_reply(session, own->room);
             return;
         }
@@ -198,26 +221,25 @@ static void run_rematch(Session *session, const void *request)
     run_start(session, request);
 }
 
-static Member *find_member(const List *members, const char *name)
+// There may be too many spectators to look through.
+static Member *find_member(const Room *room, const char *name)
 {
-    char *wanted = unicode_fold(name);
-    Member *found = NULL;
-    LIST_EACH (members, Member, link, member) {
-        const Registration *registration = member->player ? member->player->registration : NULL;
-        if (strcmp(registration ? registration->key : member->name, wanted) == 0)
-            found = member;
-    }
-    free(wanted);
-    return found;
+    LIST_EACH (&room->players, Member, link, member)
+        if (strcasecmp(member->name, name) == 0)
+            return member;
+    const Player *named[] = {player_find_named(room->arcade, name),
+                             player_find_stand_in(room->arcade, name)};
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (named[i] && named[i]->member && named[i]->member->room == room)
+            return named[i]->member;
+    return NULL;
 }
 
 static void run_kick(Session *session, const void *request)
 {
     const char *name = ((const OneWord *)request)->text;
     Room *room = session->player->member->room;
-    Member *member = find_member(&room->players, name);
-    if (!member)
-        member = find_member(&room->spectators, name);
+    Member *member = find_member(room, name);
     if (!member || member->player == session->player) {
         session_refuse_as(session, &refusal_no_player, name);
         return;
@@ -251,7 +273,7 @@ static void run_bot(Session *session, const void *request)
         session_refuse_as(session, games[game]->advise ? &room_full : &no_bots, "");
         return;
     }
-    Room *room = queued ? rooms_open_for_two(session, game) : member->room;
+    Room *room = queued ? rooms_open_for_two(session, game, false) : member->room;
     room_add_bot(room, ((const BotRequest *)request)->strength);
     if (queued) {
         table_start(room, session);
@@ -261,11 +283,12 @@ static void run_bot(Session *session, const void *request)
     rooms_reply(session, room);
 }
 
-Room *rooms_open_for_two(Session *session, int game)
+Room *rooms_open_for_two(Session *session, int game, bool private)
 {
     const SharedMode *own = games[game]->shared;
     rooms_step_out(session);
-    Room *room = room_create(session->arcade, game, own && own->rivals ? own : &race_mode, NULL);
+    Room *room =
+        room_create(session->arcade, game, own && own->rivals ? own : &race_mode, NULL, private);
     room_add(room, session->player, ROLE_PLAYER);
     return room;
 }

@@ -35,13 +35,18 @@ StoreStatus sanctions_read(Store *store, int64_t now, Buffer *sanctions)
     return status;
 }
 
+static void enforce_on(Subscription *subscription, Broadcast *nothing)
+{
+    (void)nothing;
+    sanctions_enforce(CONTAINER_OF(subscription, Session, subscription));
+}
+
 void sanctions_install(Arcade *arcade, Buffer *sanctions)
 {
     buffer_fini(&arcade->sanctions);
     arcade->sanctions = *sanctions;
     *sanctions = (Buffer){0};
-    LIST_EACH (&arcade->sessions, Session, link, session)
-        sanctions_enforce(session);
+    channel_publish(arcade, &arcade->everybody, enforce_on, (Value){0}, 0);
 }
 
 const Sanction *sanctions_find(const Arcade *arcade, const char *kind, const char *subject)

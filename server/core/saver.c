@@ -8,6 +8,9 @@
 
 enum { GATHER_MS = 100, RETRY_MS = 250 };
 
+// A batch of about the first size takes some tens of milliseconds to write.
+enum { LARGE_BATCH = 512 << 10, LARGE_SHARE = 16 << 10 };
+
 typedef struct Batch {
     Job job;
     Arcade *arcade;
@@ -35,9 +38,11 @@ static Batch *batch_create(Arcade *arcade)
     batch->number = saver->committed + 1;
     batch->made_at = arcade->deadlines.now;
     saver->hurried = false;
+    saver->unbatched_bytes = 0;
     LIST_EACH (&saver->dirty, Registration, dirty, registration) {
         list_remove(&saver->dirty, &registration->dirty);
         registration->last_batch = batch->number;
+        registration->unbatched_bytes = 0;
         *BUFFER_PUSH(&batch->changes, Changes) = changes_take(registration->player);
     }
     return batch;
@@ -104,7 +109,6 @@ static void on_written(Job *job)
 {
     Batch *batch = CONTAINER_OF(job, Batch, job);
     Arcade *arcade = batch->arcade;
-    arcade_job_done(arcade, LANE_STORE);
     arcade->saver.in_flight = false;
     arcade->saver.failing = batch->status != STORE_OK;
     if (arcade->saver.failing)
@@ -122,10 +126,10 @@ static void send_batch(Deadline *deadline)
         return;
     if (!saver->batch)
         saver->batch = batch_create(arcade);
-    saver->batch->job = (Job){.run = write_batch, .done = on_written, .urgent = true};
+    saver->batch->job = (Job){.run = write_batch, .done = on_written};
     saver->batch->last_try = arcade->stopping;
     saver->in_flight = true;
-    arcade_submit(arcade, LANE_STORE, &saver->batch->job);
+    job_submit(arcade, &saver->batch->job, LANE_STORE, NULL);
 }
 
 void saver_touch(Player *player)
@@ -138,6 +142,21 @@ void saver_touch(Player *player)
     if (!saver->dirty.count && !deadline_is_set(&saver->deadline))
         deadline_set(&arcade->deadlines, &saver->deadline, GATHER_MS, send_batch);
     list_include(&saver->dirty, &player->registration->dirty);
+}
+
+void saver_add_bytes(Player *player, size_t bytes)
+{
+    if (!player->registration)
+        return;
+    player->registration->unbatched_bytes += bytes;
+    player->arcade->saver.unbatched_bytes += bytes;
+}
+
+bool saver_is_flooded_by(const Player *player)
+{
+    const Saver *saver = &player->arcade->saver;
+    return saver->unbatched_bytes > LARGE_BATCH && !saver->failing && player->registration &&
+           player->registration->unbatched_bytes > LARGE_SHARE;
 }
 
 void saver_hurry(Arcade *arcade)

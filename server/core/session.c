@@ -1,11 +1,15 @@
 #include "server/core/session.h"
 
+#include <sys/param.h>
+
 #include "common/log.h"
 #include "server/core/admin.h"
 #include "server/core/away.h"
 #include "server/core/command.h"
 #include "server/core/holds.h"
+#include "server/core/house_bot.h"
 #include "server/core/linger.h"
+#include "server/core/output.h"
 #include "server/core/patience.h"
 #include "server/core/player.h"
 #include "server/core/question.h"
@@ -13,6 +17,7 @@
 #include "server/core/table.h"
 #include "server/core/task.h"
 #include "server/core/text_codec.h"
+#include "server/core/throttle.h"
 #include "server/core/watching.h"
 
 const Message push_shutdown = {EMPTY_MESSAGE("shutdown", "push.shutdown")};
@@ -24,32 +29,16 @@ const Field parting_fields[] = {FIELD(Parting, limit, AS_STRING, .optional = tru
                                 {0}};
 const Message push_full = {PARTING("full", "push.full")};
 
-const Message *const session_messages[] = {&push_shutdown,
-                                           &push_replaced,
-                                           &push_full,
-                                           &push_too_slow,
-                                           &push_timed_out,
-                                           &push_banned,
-                                           &push_announced,
-                                           &push_disconnected,
-                                           &refusal_too_fast,
-                                           &refusal_cleartext,
-                                           &refusal_plays_only,
-                                           &refusal_muted,
-                                           &refusal_unknown_op,
-                                           &refusal_unknown_game,
-                                           &refusal_guest,
-                                           &refusal_busy,
-                                           &refusal_store_failed,
-                                           &text_banner,
-                                           &text_unsaved,
-                                           &text_prompt,
-                                           &text_suggestion,
-                                           &text_unknown_command,
-                                           &question_prompt,
-                                           &question_mismatch,
-                                           &question_cancelled,
-                                           NULL};
+const Message *const session_messages[] = {
+    &push_shutdown,      &push_replaced,        &push_full,
+    &push_too_slow,      &push_timed_out,       &push_banned,
+    &push_announced,     &push_disconnected,    &refusal_too_fast,
+    &refusal_cleartext,  &refusal_plays_only,   &refusal_muted,
+    &refusal_unknown_op, &refusal_unknown_game, &refusal_guest,
+    &refusal_busy,       &refusal_memory,       &refusal_store_failed,
+    &text_banner,        &text_unsaved,         &text_prompt,
+    &text_suggestion,    &text_unknown_command, &question_prompt,
+    &question_mismatch,  &question_cancelled,   NULL};
 
 bool session_is_seen(const Session *session)
 {
@@ -72,6 +61,8 @@ void session_init(Session *session, Arcade *arcade, Audience audience, Peer peer
         .hears_lobby = audience == AUDIENCE_PERSON,
     };
     list_append(list_of(session), &session->link);
+    if (session_is_seen(session))
+        channel_subscribe(&arcade->everybody, &session->subscription);
     session_become(session, player_create(arcade));
     patience_note_input(session, true);
 }
@@ -94,12 +85,14 @@ void session_fini(Session *session)
     session_leave(session);
     question_drop(session);
     list_remove(list_of(session), &session->link);
+    if (session_is_seen(session))
+        channel_unsubscribe(&session->arcade->everybody, &session->subscription);
+    throttle_fini(session);
     deadline_cancel(&session->arcade->deadlines, &session->patience);
-    list_exclude(session->in_crowd ? &session->arcade->crowd : &session->arcade->woken,
-                 &session->woken);
+    list_exclude(&session->arcade->woken, &session->woken);
     holds_fini(session);
     framer_fini(&session->framer);
-    buffer_fini(&session->output);
+    output_fini(session);
     free(session->id_string);
 }
 
@@ -123,8 +116,12 @@ void session_become(Session *session, Player *player)
     session->plays_only = session->by_token = false;
     session->match = NULL;
     if (player) {
+        member_catch_up(player->member); // what it missed is not for this session
         player->session = session;
         linger_pause(player);
+        charge_move(&player->charge, session->peer.quota);
+        if (player->member)
+            house_bots_think(player->member->room);
     }
     if (!former)
         return;
@@ -139,15 +136,26 @@ void session_become(Session *session, Player *player)
         player_release(former);
 }
 
+// An address that holds too much gets one turn's output at a time.
+static size_t output_pause(const Session *session)
+{
+    return memory_budget_is_overdrawn(session->peer.quota) ? SESSION_BYTES_A_TURN
+                                                           : SESSION_OUTPUT_PAUSE;
+}
+
 bool session_accepts_input(const Session *session)
 {
-    return !session->task && !session->closing && session->output.length < SESSION_OUTPUT_PAUSE;
+    size_t waiting = output_waiting(session);
+    return !session->task && !session->closing && !session->throttle && !session->spool &&
+           (waiting < SESSION_BYTES_A_TURN || waiting < output_pause(session));
 }
 
 static void take_frame(Session *session, const Frame *frame)
 {
-    session->refused = false;
+    session->refused = session->guessed_room = false;
     session->answering = true;
+    session->arcade->throttle_ms = 0;
+    member_catch_up(session->player->member);
     session->arcade->meter.requests += frame->type == FRAME_LINE;
     if (frame->type == FRAME_LINE)
         session->prompted = false; // the user's Enter has ended the prompt's line
@@ -160,20 +168,31 @@ static void take_frame(Session *session, const Frame *frame)
         session->codec->read(session, frame);
     session->answering = false;
     session_prompt(session);
+    throttle_apply(session);
 }
 
-size_t session_feed(Session *session, const char *bytes, size_t length)
+size_t session_feed(Session *session, const char *bytes, size_t length, uint64_t began_ns)
 {
+    enum { CHEAP_LINES_A_LOOK = 8, CHEAP_BYTES = 1024 };
+    const Arcade *arcade = session->arcade;
     const char *at = bytes, *end = bytes + length;
     size_t enough = session->output.length + SESSION_BYTES_A_TURN;
     bool ended_a_line = false;
-    for (int lines = 0; at < end && lines < SESSION_LINES_A_TURN &&
-                        session->output.length < enough && session_accepts_input(session);
-         lines++) {
+    for (int lines = 1; at < end && session_accepts_input(session); lines++) {
+        size_t written = session->output.length;
+        uint64_t pushes = arcade->pushes;
         Frame frame = framer_next(&session->framer, &at, end, &session->output);
         ended_a_line |= frame.type == FRAME_LINE;
         if (frame.type != FRAME_NONE)
             take_frame(session, &frame);
+        if (at == end || lines == SESSION_LINES_A_TURN || session->output.length >= enough)
+            break;
+        // Looking at the clock would be a twentieth of a cheap request.
+        bool cheap = frame.length < CHEAP_BYTES && session->output.length - written < CHEAP_BYTES &&
+                     arcade->pushes == pushes;
+        if ((!cheap || lines % CHEAP_LINES_A_LOOK == 0) &&
+            arcade_nanoseconds(arcade) - began_ns >= SESSION_NS_A_TURN)
+            break;
     }
     framer_rest(&session->framer);
     patience_note_input(session, ended_a_line);
@@ -191,20 +210,11 @@ void session_end_input(Session *session)
         take_frame(session, &frame);
 }
 
-size_t session_sendable(const Session *session)
-{
-    return holds_sendable(session);
-}
-
-void session_sent(Session *session, size_t length)
-{
-    buffer_splice(&session->output, 0, length, NULL, 0);
-    holds_sent(session, length);
-}
-
 void session_reply(Session *session, const Message *message, const void *object)
 {
-    session->codec->reply(session, (Value){message, object});
+    Format format = session_format(session);
+    session->codec->open_reply(session, &session->output);
+    session->codec->render_reply(&format, (Value){message, object}, &session->output);
 }
 
 void session_reply_saved(Session *session, const Player *player, const Message *message,
@@ -233,7 +243,8 @@ static const Buffer *render_push(Session *session, const Message *message, const
 {
     Buffer *bytes = &session->arcade->pushed;
     bytes->length = 0;
-    session->codec->render_push(session, (Value){message, object}, bytes);
+    Format format = session_format(session);
+    session->codec->render_push(&format, (Value){message, object}, bytes);
     return bytes;
 }
 
@@ -241,6 +252,7 @@ static void append_push(Session *session, const Buffer *bytes, const Player *awa
 {
     if (!bytes->length)
         return;
+    session->arcade->pushes++;
     if (session->codec->interrupt)
         session->codec->interrupt(session);
     size_t start = session->output.length;
@@ -252,8 +264,10 @@ static void append_push(Session *session, const Buffer *bytes, const Player *awa
 
 static bool takes_pushes(Session *session)
 {
-    if (!session->closing && session->output.length > (size_t)session->arcade->limits.output_kb
-                                                          << 10)
+    size_t most = (size_t)session->arcade->limits.output_kb << 10;
+    if (memory_budget_is_overdrawn(session->peer.quota))
+        most = MIN(most, SESSION_OUTPUT_PAUSE);
+    if (output_waiting(session) > most)
         session_dismiss(session, &push_too_slow);
     return !session->closing;
 }
@@ -272,17 +286,12 @@ void session_push(Session *session, const Message *message, const void *object)
     session_push_saved(session, NULL, message, object);
 }
 
-void session_push_rendered(Session *session, const Buffer *bytes, bool to_crowd)
+void session_push_rendered(Session *session, const Buffer *bytes)
 {
     if (!takes_pushes(session))
         return;
     append_push(session, bytes, NULL);
-    if (!to_crowd) {
-        session_wake(session);
-    } else if (!session->in_crowd && !list_holds(&session->arcade->woken, &session->woken)) {
-        session->in_crowd = true;
-        list_append(&session->arcade->crowd, &session->woken);
-    }
+    session_wake(session);
 }
 
 void session_relay(Session *session, const char *output)
@@ -296,9 +305,6 @@ void session_relay(Session *session, const char *output)
 
 void session_wake(Session *session)
 {
-    if (session->in_crowd)
-        list_remove(&session->arcade->crowd, &session->woken);
-    session->in_crowd = false;
     list_include(&session->arcade->woken, &session->woken);
 }
 
@@ -337,6 +343,14 @@ void session_dismiss(Session *session, const Message *message)
     session_dismiss_with(session, message, &(Parting){0});
 }
 
+void session_evict(Session *session)
+{
+    if (!session->closing)
+        session_log(session, "evicted", player_name(session->player),
+                    "disconnected for holding the most memory");
+    session_dismiss_with(session, &push_full, &(Parting){.limit = "memory"});
+}
+
 const char *session_address(const Session *session)
 {
     return session->peer.tab ? session->peer.tab->subject : NULL;
@@ -345,6 +359,16 @@ const char *session_address(const Session *session)
 void session_log(const Session *session, const char *event, const char *name, const char *message)
 {
     log_write(&(LogEntry){"info", event, name, session_address(session)}, "%s", message);
+}
+
+Format session_format(const Session *session)
+{
+    return (Format){.screen = session->screen,
+                    .audience = session->audience,
+                    .charset = session->framer.charset,
+                    .with_text = session->with_text,
+                    .relayed = session->peer.stands_in,
+                    .scratch = &session->arcade->rendered};
 }
 
 Screen session_bare_screen(const Session *session)

@@ -11,12 +11,14 @@ enum {
     // A turn at the loop ends with whichever comes first.
     SESSION_LINES_A_TURN = 64,
     SESSION_BYTES_A_TURN = 32 << 10,
+    SESSION_NS_A_TURN = 250000,
     SESSION_OUTPUT_PAUSE = 256 << 10, // with this much unsent, no more input is read
 };
 
 // Who is at the other end.
 typedef struct {
-    Tab *tab;    // of its address; NULL on this machine
+    Tab *tab; // of its address; NULL on this machine
+    Quota *quota;
     bool secure; // a password may cross this connection
     bool one_too_many, is_operator;
     bool stands_in; // for a player on another node
@@ -32,14 +34,25 @@ extern const Field parting_fields[];
 #define PARTING(wire_name, row_id) \
     .name = (wire_name), .row = (row_id), .size = sizeof(Parting), .fields = parting_fields
 
+// All that the bytes of a message depend on, so that any thread can render it.
+typedef struct {
+    Screen screen;
+    Audience audience;
+    Charset charset;
+    bool with_text;  // of a reply
+    bool relayed;    // to another node, which adds what its terminal needs
+    Buffer *scratch; // the thread's own
+} Format;
+
 // How a session reads and writes. Handlers never ask which one they serve.
 typedef struct {
     void (*greet)(Session *session);
     void (*read)(Session *session, const Frame *frame);
-    void (*reply)(Session *session, Value value);
+    // A reply is these two, in this order.
+    void (*open_reply)(Session *session, Buffer *out);
+    void (*render_reply)(const Format *format, Value value, Buffer *out);
     void (*refuse)(Session *session, const Refusal *refusal);
-    // The bytes depend only on the audience, the screen and the charset.
-    void (*render_push)(Session *session, Value value, Buffer *out);
+    void (*render_push)(const Format *format, Value value, Buffer *out);
     void (*interrupt)(Session *session); // optional: a push is about to be written
     // Appends what says that a message's news is not on disk, and returns how many bytes before the
     // message's end it belongs.
@@ -57,7 +70,11 @@ struct Session {
     const Codec *codec;
     Link link, woken;
     Framer framer;
+    Subscription subscription; // to everybody, if it is seen
     Buffer output;
+    size_t output_sent;  // of that
+    struct Spool *spool; // a large reply
+    struct Throttle *throttle;
     Player *player;    // NULL once it has left
     Match *match;      // the one last started or named
     struct Task *task; // while one runs, input waits
@@ -70,10 +87,11 @@ struct Session {
     Allowance chat;
     Audience audience : 8;
     uint8_t chosen; // preferences that wait for an account
-    bool closing : 1, refused : 1, answering : 1, hears_lobby : 1, mid_line : 1, in_crowd : 1;
+    bool closing : 1, refused : 1, answering : 1, hears_lobby : 1, mid_line : 1;
     // It came in by a ticket, or by the play key of an account with a password.
     bool plays_only : 1;
     bool by_token : 1;
+    bool guessed_room : 1; // the present request's code has been counted as a guess
 
     // The text codec's.
     bool has_spoken : 1, prompted : 1;
@@ -90,12 +108,9 @@ void session_greet(Session *session);
 void session_fini(Session *session);
 bool session_accepts_input(const Session *session);
 // Returns how many bytes it took: fewer than all when it stops accepting, or has had its turn.
-size_t session_feed(Session *session, const char *bytes, size_t length);
+size_t session_feed(Session *session, const char *bytes, size_t length, uint64_t began_ns);
 // The peer will send no more. Call it whenever the session accepts input, until it is closing.
 void session_end_input(Session *session);
-// How much of the output may be written, and how much of it the host has taken.
-size_t session_sendable(const Session *session);
-void session_sent(Session *session, size_t length);
 // Lets go of the player, ahead of session_fini().
 void session_leave(Session *session);
 
@@ -109,8 +124,7 @@ void session_refuse_as(Session *session, const Message *kind, const char *subjec
 void session_push(Session *session, const Message *message, const void *object);
 void session_push_saved(Session *session, const Player *player, const Message *message,
                         const void *object);
-// A crowd is written a few at a time, so that nobody's reply waits for thousands of writes.
-void session_push_rendered(Session *session, const Buffer *bytes, bool to_crowd);
+void session_push_rendered(Session *session, const Buffer *bytes);
 void session_relay(Session *session, const char *output);
 void session_wake(Session *session);
 void session_prompt(Session *session);
@@ -119,12 +133,16 @@ void session_close(Session *session);
 // Pushes a last message, and closes.
 void session_dismiss(Session *session, const Message *message);
 void session_dismiss_with(Session *session, const Message *message, const Parting *parting);
+// Sends it away to get its memory back.
+void session_evict(Session *session);
+
 // Whether it is in `sessions`, rather than backstage.
 bool session_is_seen(const Session *session);
 // NULL on this machine.
 const char *session_address(const Session *session);
 // An event about a player (or NULL) at this session's address.
 void session_log(const Session *session, const char *event, const char *name, const char *message);
+Format session_format(const Session *session);
 // The session's language without colour or layout, for text that goes inside a field.
 Screen session_bare_screen(const Session *session);
 // Lets go of the session's own player, and takes `player` from any other session.

@@ -1,14 +1,19 @@
 #include "server/core/stand_in.h"
 
+#include <sys/param.h>
+
+#include "server/core/guard.h"
 #include "server/core/letters.h"
 #include "server/core/linger.h"
 #include "server/core/matchmaking.h"
+#include "server/core/output.h"
 #include "server/core/player.h"
-#include "server/core/record.h"
 #include "server/core/room_commands.h"
 #include "server/core/table.h"
 #include "server/core/text_codec.h"
 #include "server/core/visit.h"
+
+enum { REPORT_BYTES = 32 << 10 };
 
 typedef struct {
     int64_t node, id;
@@ -17,6 +22,7 @@ typedef struct {
 typedef struct Visit {
     VisitKey key;
     Session session;
+    Charge charge;
     Counters told; // as its home knows them
     int64_t told_match;
     bool asked, done_when_quiet;
@@ -36,48 +42,68 @@ static void destroy(Visit *visit)
 {
     HASH_DEL(visit->session.arcade->visits, visit);
     session_fini(&visit->session);
+    charge_fini(&visit->charge);
+    guard_depart(&visit->session.peer);
     counters_fini(&visit->told);
     free(visit);
+}
+
+static void evict(Charge *charge)
+{
+    session_evict(&CONTAINER_OF(charge, Visit, charge)->session);
+}
+
+// Takes a report's worth of output, cut between characters. The caller frees it.
+static char *take_output(Session *session)
+{
+    Span sendable = output_sendable(session);
+    const char *bytes = sendable.count ? sendable.items : "";
+    size_t length = MIN(sendable.count, REPORT_BYTES);
+    while (length < sendable.count && (bytes[length] & 0xc0) == 0x80)
+        length--;
+    char *output = memory_format("%.*s", (int)length, bytes);
+    output_sent(session, length);
+    return output;
 }
 
 void stand_in_serve(Session *session)
 {
     Visit *visit = CONTAINER_OF(session, Visit, session);
     Arcade *arcade = session->arcade;
-    if (cluster_is_cut_off(arcade) && !arcade->stopping) // its output waits, within its limit
+    charge_set(&visit->charge, sizeof *visit + output_waiting(session));
+    if (cluster_is_backed_up(arcade) && !arcade->stopping) // its output waits, within its limit
         return;
     Player *player = session->player;
-    size_t length = session_sendable(session);
-    bool quiet = length == session->output.length && !session->task;
-    char *output = memory_format("%.*s", (int)length, buffer_string(&session->output));
-    session_sent(session, length);
+    char *output = take_output(session);
+    bool quiet = output_is_empty(session) && !session->task;
     Buffer changes = {0};
-    Record record = {0};
     const Match *finished = LIST_ITEM(player->finished.last, Match, link);
-    bool encloses = quiet && finished && !finished->sealed && finished->id != visit->told_match;
-    if (quiet)
+    if (!quiet || (finished && (finished->sealed || finished->id == visit->told_match)))
+        finished = NULL;
+    if (quiet) {
         counters_write_changes(&player->counters, &visit->told, &changes);
-    if (encloses) {
-        visit->told_match = finished->id;
-        record_init(&record, finished);
+        buffer_fini(&session->output);
     }
+    if (finished)
+        visit->told_match = finished->id;
     VisitReport report = {
         .visit = visit->key.id,
         .output = output,
         .changes = buffer_string(&changes),
         .place = place_of(session),
-        .seat = encloses ? finished->seat : 0,
+        .seat = finished ? finished->seat : 0,
         .stored = player->registration != NULL,
+        .partial = output_sendable(session).count > 0,
         .done = quiet && visit->done_when_quiet,
         .over = quiet && visit->asked && (!player->member || session->closing),
     };
     visit->done_when_quiet &= !quiet;
-    if (length || report.done || report.over)
-        cluster_send_with(arcade, visit->key.node, &letter_report, &report,
-                          (Value){encloses ? &record_message : NULL, &record});
-    record_fini(&record);
+    if (*output || report.done || report.over)
+        cluster_send_match(arcade, visit->key.node, &letter_report, &report, finished);
     buffer_fini(&changes);
     free(output);
+    if (report.partial)
+        session_wake(session);
     if (report.over)
         destroy(visit);
 }
@@ -93,6 +119,7 @@ void stand_in_relieve(Player *player)
     Player *stand_in =
         player_create_stand_in(player->arcade, player->number, &account, buffer_string(&counters));
     buffer_fini(&counters);
+    charge_move(&stand_in->charge, player->charge.quota);
     linger_allow(stand_in);
     linger_begin(stand_in);
     member_hand_over(player->member, stand_in);
@@ -125,6 +152,7 @@ static void take_identity(Visit *visit, const Arrival *arrival)
 {
     Session *session = &visit->session;
     Player *former = session->player;
+    member_catch_up(former->member);
     Match *match = session->match;
     Account account = {.id = arrival->account, .bot = arrival->bot};
     SET_STRING(account.name, arrival->name);
@@ -151,7 +179,9 @@ static void on_arrival(const Delivery *delivery, const void *letter)
         visit = memory_zeroed(sizeof *visit);
         visit->key = (VisitKey){delivery->sender, arrival->visit};
         HASH_ADD(hh, arcade->visits, key, sizeof visit->key, visit);
-        session_init(&visit->session, arcade, arrival->audience, (Peer){.stands_in = true});
+        Peer peer = {.quota = quota_open(arcade, NULL), .stands_in = true};
+        charge_init(&visit->charge, peer.quota, evict);
+        session_init(&visit->session, arcade, arrival->audience, peer);
     }
     Session *session = &visit->session;
     if (arrival->begins || (arrival->account && !session->player->registration))
@@ -180,9 +210,10 @@ static void come_back(Session *session)
     const Member *member = session->player->member;
     if (!member || !member->room)
         return;
-    session->match = member->room->match;
-    if (member->role == ROLE_PLAYER)
+    if (member->role == ROLE_PLAYER) {
+        session->match = member->room->match;
         room_announce(member->room, "back", member->name, NULL);
+    }
     if (room_is_playing(member->room))
         table_remind(member);
 }
@@ -199,6 +230,7 @@ static void on_errand(const Delivery *delivery, const void *letter)
     Session *session = &visit->session;
     session->with_text = errand->with_text;
     session->refused = false;
+    member_catch_up(session->player->member);
     if (errand->kind == ERRAND_RETURN)
         come_back(session);
     else if (errand->kind == ERRAND_PAIR)

@@ -1,6 +1,5 @@
 #include "server/core/table.h"
 
-#include "server/core/broadcast.h"
 #include "server/core/cluster.h"
 #include "server/core/holds.h"
 #include "server/core/house_bot.h"
@@ -9,8 +8,6 @@
 #include "server/core/ranking.h"
 #include "server/core/shared_match.h"
 #include "server/core/table_view.h"
-
-enum { BOT_PAUSE_MS = 700, HURRIED_BOT_PAUSE_MS = 10 };
 
 bool table_is_seated(const Member *member)
 {
@@ -34,7 +31,9 @@ static void on_timeout(Deadline *clock)
 
 static void on_bot_turn(Deadline *clock)
 {
-    house_bot_think(CONTAINER_OF(clock, Member, clock));
+    Member *member = CONTAINER_OF(clock, Member, clock);
+    member->due = true;
+    house_bots_think(member->room);
 }
 
 void table_play_bot(Member *member, const char *move)
@@ -53,18 +52,18 @@ void table_play_bot(Member *member, const char *move)
 static void wind_clocks(Room *room, int mover)
 {
     Deadlines *deadlines = &room->arcade->deadlines;
-    // Once only bots still race, nobody needs time to follow them.
-    uint64_t pause = room->rules->own_pace ? HURRIED_BOT_PAUSE_MS : BOT_PAUSE_MS;
-    LIST_EACH (&room->players, Member, link, member)
-        if (member->player && shared_match_awaits(room->match, member->seat))
-            pause = BOT_PAUSE_MS;
     LIST_EACH (&room->players, Member, link, member) {
-        if (!room_is_playing(room) || !shared_match_awaits(room->match, member->seat))
+        if (!room_is_playing(room) || !shared_match_awaits(room->match, member->seat)) {
             deadline_cancel(deadlines, &member->clock);
-        else if (member->seat == mover || !deadline_is_set(&member->clock))
-            deadline_set(deadlines, &member->clock,
-                         member->player ? limits_ms(room->arcade->limits.turn_seconds) : pause,
-                         member->player ? on_timeout : on_bot_turn);
+            member->due = false;
+        } else if (member->seat != mover && (deadline_is_set(&member->clock) || member->due)) {
+            continue;
+        } else if (member->player) {
+            deadline_set(deadlines, &member->clock, limits_ms(room->arcade->limits.turn_seconds),
+                         on_timeout);
+        } else {
+            deadline_set(deadlines, &member->clock, house_bots_pause_ms(room), on_bot_turn);
+        }
     }
 }
 
@@ -88,6 +87,8 @@ static void tell(Member *member, size_t offset, int mover, Session *asker)
         room->seated[member->seat] = NULL;
     if (settles && member->player)
         earned = player_keep(member->player, shared_match_keepsake(room->match, member->seat));
+    if (member->player)
+        player_count_memory(member->player);
     // After its own `over` a seat hears only, with no events, how the match ended.
     if (!session || (was_out && room_is_playing(room)))
         return;
@@ -117,25 +118,12 @@ static void publish(Room *room, size_t offset, int mover, Session *asker)
     }
     LIST_EACH (&room->players, Member, link, member)
         tell(member, offset, mover, asker);
-    if (!room->spectators.count)
+    if (!room->spectators.subscribers.count)
         return;
     TableView shown;
     table_view_init(&shown, room, NO_SEAT, offset);
-    Broadcast broadcast = {.value = {&play_update, &shown.moved}};
-    broadcast_to_members(&broadcast, &room->spectators, NULL);
-    broadcast_fini(&broadcast);
+    room_tell_spectators(room, (Value){&play_update, &shown.moved}, 0);
     table_view_fini(&shown);
-}
-
-static void point_sessions_at(const List *members, Match *match)
-{
-    LIST_EACH (members, Member, link, member) {
-        Session *session = member_session(member);
-        // A spectator who plays alone meanwhile goes on with that.
-        if (session && (member->role == ROLE_PLAYER || !session->match || session->match->seats ||
-                        !session_live_match(session)))
-            session->match = match;
-    }
 }
 
 void table_start(Room *room, Session *asker)
@@ -162,8 +150,9 @@ void table_start(Room *room, Session *asker)
         .players = {names, (size_t)count},
     });
     room->match->started_at = arcade_time(arcade);
-    point_sessions_at(&room->players, room->match);
-    point_sessions_at(&room->spectators, room->match);
+    LIST_EACH (&room->players, Member, link, member)
+        if (member_session(member))
+            member_session(member)->match = room->match;
     if (last)
         match_destroy(last);
     room_stir(room);
@@ -203,7 +192,10 @@ void table_look(const Member *member, bool with_history)
     TableView shown;
     table_view_init(&shown, room, member->seat, with_history ? 0 : room->match->events.length);
     shown.moved.quiet = false;
-    session_reply(member_session(member), with_history ? &play_looked : &play_moved, &shown.moved);
+    if (with_history)
+        play_look(member_session(member), &shown.moved);
+    else
+        session_reply(member_session(member), &play_moved, &shown.moved);
     table_view_fini(&shown);
 }
 
@@ -216,13 +208,22 @@ void table_remind(const Member *member)
     table_view_fini(&shown);
 }
 
+static bool may_come_back(const Member *member)
+{
+    return member->player && (member_session(member) || member->player->linger ||
+                              (member->player->registration && table_is_seated(member)));
+}
+
 void table_sweep(Room *room)
 {
+    bool wanted = false;
     LIST_EACH (&room->players, Member, link, member) {
-        if (member->player && !member_session(member) && !member->player->linger &&
-            !table_is_seated(member)) {
+        if (member->player && !may_come_back(member) && !table_is_seated(member)) {
             member_leave(member); // which sweeps the rest
             return;
         }
+        wanted |= may_come_back(member);
     }
+    if (!wanted) // only guests who finished their race and went
+        room_close(room, "empty");
 }

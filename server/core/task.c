@@ -2,10 +2,19 @@
 
 #include <stdlib.h>
 
-enum { BUSY_RETRY_MS = 1000, MOST_THOUGHTS = 512 };
+#include "server/core/output.h"
+
+enum { BUSY_RETRY_MS = 1000, SUSPECT_RANKS = 3 };
 
 const Message refusal_busy = {REFUSAL("rate_limited", "error.busy")};
 const Message refusal_store_failed = {REFUSAL("store_failed", "error.store_failed")};
+
+static void evict(Charge *charge)
+{
+    Task *task = CONTAINER_OF(charge, Task, charge);
+    if (task->session)
+        session_evict(task->session);
+}
 
 void *task_create_unattended(Arcade *arcade, Session *session, size_t size, TaskFn *fini)
 {
@@ -16,6 +25,8 @@ void *task_create_unattended(Arcade *arcade, Session *session, size_t size, Task
                    .fini = fini,
                    .size = size,
                    .unattended = true};
+    charge_init(&task->charge, session ? session->peer.quota : &arcade->memory.nobody, evict);
+    charge_set(&task->charge, size);
     if (session)
         session->task = task;
     return task;
@@ -30,8 +41,11 @@ void *task_create(Session *session, size_t size, TaskFn *fini)
 
 void task_orphan(Task *task)
 {
+    output_abandon_spool(task->session);
     task->session->task = NULL;
     task->session = NULL;
+    if (task->submitted && !task->unattended)
+        job_cancel(&task->job);
 }
 
 static void end(Task *task)
@@ -44,6 +58,7 @@ static void end(Task *task)
     }
     if (task->fini)
         task->fini(task);
+    charge_fini(&task->charge);
     explicit_bzero(task, task->size);
     free(task);
 }
@@ -83,44 +98,61 @@ static void refuse_failed(Task *task)
 static void done(Job *job)
 {
     Task *task = CONTAINER_OF(job, Task, job);
-    arcade_job_done(task->arcade, task->lane);
+    task->submitted = false;
+    if (job->lane == LANE_HASH)
+        list_exclude(&task->arcade->awaiting_hash, &task->awaiting);
     if (task->status == STORE_FAILED)
         saver_note_failure(&task->arcade->saver, task->error);
     task_resume(task, task->status == STORE_FAILED ? refuse_failed : task->then);
 }
 
-void task_refuse_busy(Task *task, Lane lane)
+void task_refuse_busy(Task *task)
 {
-    session_refuse(task->session,
-                   &(Refusal){.kind = &refusal_busy,
-                              .limit = lane == LANE_HASH ? "password_checks" : "coach",
-                              .retry_after_ms = BUSY_RETRY_MS});
+    session_refuse(task->session, &(Refusal){.kind = &refusal_busy,
+                                             .limit = "password_checks",
+                                             .retry_after_ms = BUSY_RETRY_MS});
 }
 
-// Store jobs need no limit: each session has one at most, and they are quick.
-static bool is_full(const Arcade *arcade, Lane lane)
+bool task_claim_memory(Task *task, size_t bytes, size_t extra)
 {
-    return lane != LANE_STORE &&
-           arcade->jobs[lane] >=
-               (lane == LANE_HASH ? (size_t)arcade->limits.hashes : MOST_THOUGHTS);
-}
-
-bool task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)
-{
-    if (!task->unattended && is_full(task->arcade, lane)) {
-        task_refuse_busy(task, lane);
-        task_resume(task, task_nothing);
+    Refusal refusal;
+    charge_set(&task->charge, task->size + bytes);
+    if (!memory_budget_permits(&task->charge, extra, &refusal)) {
+        session_refuse(task->session, &refusal);
         return false;
     }
-    task->job = (Job){.run = run, .done = done};
-    task->content = task->arcade->content;
-    task->lane = lane;
+    charge_set(&task->charge, task->size + bytes + extra);
+    return true;
+}
+
+static void submit(Task *task, Lane lane, int rank, TaskFn *work, TaskFn *then)
+{
+    task->job = (Job){.run = run, .done = done, .rank = rank};
     task->work = work;
     task->then = then;
     task->status = STORE_OK;
-    task->pending = true;
-    arcade_submit(task->arcade, lane, &task->job);
-    return true;
+    task->pending = task->submitted = true;
+    job_submit(task->arcade, &task->job, lane, task->unattended ? NULL : task->charge.quota);
+}
+
+void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)
+{
+    submit(task, lane, 0, work, then);
+}
+
+void task_hash(Task *task, bool suspect, TaskFn *work, TaskFn *then)
+{
+    List *waiting = &task->arcade->awaiting_hash;
+    submit(task, LANE_HASH, suspect ? SUSPECT_RANKS : 0, work, then);
+    list_append(waiting, &task->awaiting);
+    if (waiting->count <= (size_t)task->arcade->limits.hashes)
+        return;
+    Task *last = task;
+    LIST_EACH (waiting, Task, awaiting, other)
+        if (other->job.rank >= last->job.rank)
+            last = other;
+    list_remove(waiting, &last->awaiting);
+    job_cancel(&last->job);
 }
 
 void task_nothing(Task *task)
@@ -152,7 +184,10 @@ void tasks_resume_after_save(Arcade *arcade)
     LIST_EACH (&arcade->awaiting_save, Task, awaiting, task) {
         if (arcade->saver.failing || task->batch <= arcade->saver.committed) {
             list_remove(&arcade->awaiting_save, &task->awaiting);
-            read_if_saved(task, task->work, task->then);
+            if (task->session)
+                read_if_saved(task, task->work, task->then);
+            else
+                task_resume(task, task_nothing);
         }
     }
 }

@@ -13,11 +13,10 @@ struct Task {
     Arcade *arcade;
     Session *session; // NULL once it has gone; the steps that remain are then skipped
     Store *store;
-    const Content *content; // for `work`: the arcade's may be replaced meanwhile
-    StoreStatus status;     // for `work` to set; on STORE_FAILED the request is refused
+    Charge charge;
+    StoreStatus status; // for `work` to set; on STORE_FAILED the request is refused
     TaskFn *work, *then, *fini;
-    Lane lane;
-    bool pending, unattended, stepping;
+    bool submitted, pending, unattended, stepping;
     Link awaiting;
     int64_t batch; // that it awaits
     size_t size;
@@ -30,8 +29,13 @@ void *task_create(Session *session, size_t size, TaskFn *fini);
 // Its steps go on without a session, and `session` may be NULL from the start.
 void *task_create_unattended(Arcade *arcade, Session *session, size_t size, TaskFn *fini);
 // `work` runs on the lane's thread, and `then` on the loop, where it runs another step or answers.
-// If that lane's queue is full, the request is refused and the result is false.
-bool task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then);
+void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then);
+// The same for hashing a password. When too many wait, `work` is skipped for the one that would
+// come last. A `suspect` one waits behind the others.
+void task_hash(Task *task, bool suspect, TaskFn *work, TaskFn *then);
+// The task holds `bytes` besides itself, and is about to take `extra` more. On false the request
+// has been refused.
+bool task_claim_memory(Task *task, size_t bytes, size_t extra);
 // A step on the store that sees all that the session's player has done so far. While the store
 // lags behind that, it fails.
 void task_read(Task *task, TaskFn *work, TaskFn *then);
@@ -42,7 +46,9 @@ void task_pause(Task *task, TaskFn *then);
 // Runs a step on the loop, and ends the task unless that goes on. A step may also begin a new task.
 void task_resume(Task *task, TaskFn *then);
 void task_nothing(Task *task);
-void task_refuse_busy(Task *task, Lane lane);
+// For a password that could not be hashed.
+void task_refuse_busy(Task *task);
+// Its session has gone, and work that has not begun is dropped.
 void task_orphan(Task *task);
 
 extern const Message refusal_busy, refusal_store_failed;

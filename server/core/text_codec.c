@@ -16,18 +16,23 @@ const Message text_unsaved = {EMPTY_MESSAGE("unsaved", "unsaved")};
 const Message text_prompt = {MESSAGE("prompt", "prompt", Prompt, FIELD(Prompt, place, AS_STRING),
                                      FIELD(Prompt, name, AS_STRING))};
 
-static void write_text(Session *session, Buffer *out, Value value, bool whole_lines)
+static void write_text(const Format *format, Buffer *out, Value value, bool whole_lines)
 {
     void (*render)(Buffer *, const Screen *, Value) = whole_lines ? render_lines : render_text;
-    bool crlf = session->audience == AUDIENCE_PERSON && !session->peer.stands_in;
-    if (!crlf && session->framer.charset == CHARSET_UTF8) {
-        render(out, &session->screen, value);
+    bool crlf = format->audience == AUDIENCE_PERSON && !format->relayed;
+    if (!crlf && format->charset == CHARSET_UTF8) {
+        render(out, &format->screen, value);
         return;
     }
-    Buffer *text = &session->arcade->rendered;
+    Buffer *text = format->scratch;
     text->length = 0;
-    render(text, &session->screen, value);
-    charset_encode(session->framer.charset, crlf, buffer_string(text), text->length, out);
+    render(text, &format->screen, value);
+    charset_encode(format->charset, crlf, buffer_string(text), text->length, out);
+}
+
+static void write_lines(const Format *format, Value value, Buffer *out)
+{
+    write_text(format, out, value, true);
 }
 
 void text_leave_prompt(Session *session)
@@ -37,15 +42,15 @@ void text_leave_prompt(Session *session)
     session->prompted = false;
 }
 
-static void reply(Session *session, Value value)
+static void open_reply(Session *session, Buffer *out)
 {
+    (void)out;
     text_leave_prompt(session);
-    write_text(session, &session->output, value, true);
 }
 
 static void refuse(Session *session, const Refusal *refusal)
 {
-    reply(session, (Value){refusal->kind, refusal});
+    session_reply(session, refusal->kind, refusal);
 }
 
 static void prompt(Session *session)
@@ -56,16 +61,12 @@ static void prompt(Session *session)
     int game = place_game_in_play(session);
     const char *elsewhere = session->player->member || session->away ? "room" : "lobby";
     Prompt shown = {game < 0 ? elsewhere : games[game]->name, player_name(session->player)};
-    write_text(session, &session->output,
+    Format format = session_format(session);
+    write_text(&format, &session->output,
                session->question ? question_value(session->question)
                                  : (Value){&text_prompt, &shown},
                !is_person);
     session->prompted = is_person;
-}
-
-static void render_push(Session *session, Value value, Buffer *out)
-{
-    write_text(session, out, value, true);
 }
 
 static void relay(Session *session, const char *output)
@@ -77,7 +78,8 @@ static void relay(Session *session, const char *output)
 
 static size_t mark_unsaved(Session *session, Buffer *mark)
 {
-    write_text(session, mark, (Value){&text_unsaved, NULL}, true);
+    Format format = session_format(session);
+    write_lines(&format, (Value){&text_unsaved, NULL}, mark);
     return 0;
 }
 
@@ -99,9 +101,10 @@ static void greet(Session *session)
 
 const Codec text_codec = {.greet = greet,
                           .read = text_input_read,
-                          .reply = reply,
+                          .open_reply = open_reply,
+                          .render_reply = write_lines,
                           .refuse = refuse,
-                          .render_push = render_push,
+                          .render_push = write_lines,
                           .interrupt = text_leave_prompt,
                           .relay = relay,
                           .mark_unsaved = mark_unsaved,

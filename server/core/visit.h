@@ -38,13 +38,14 @@ typedef struct {
     bool leaves, lingers; // with neither, it is a disconnect
 } Departure;
 
-// A match that the player has finished is enclosed, as its record.
+// A match that the player has finished comes with it.
 typedef struct {
     int64_t visit;
     const char *output, *changes;
     Place place;
     int32_t seat; // in that match
     bool stored;  // not if the stand-in is a guest, whose player may have registered since
+    bool partial; // `output` goes on in the next report, and the rest says nothing
     bool done;    // the errand is answered
     bool over;
 } VisitReport;

@@ -1,7 +1,6 @@
 #include "server/core/watching.h"
 
 #include "server/core/away.h"
-#include "server/core/broadcast.h"
 #include "server/core/player.h"
 #include "server/core/room_commands.h"
 #include "server/core/seek.h"
@@ -23,23 +22,22 @@ static const Message not_allowed = {REFUSAL("not_allowed", "error.not_watchable"
 
 void watching_relay(const Player *player, const Match *match, const Moved *moved)
 {
-    if (!player->followers.count || match->sealed)
+    if (!player->followers || match->sealed)
         return;
     Moved relayed = {.events = moved->events, .view = moved->view, .game = moved->game};
     ViewHead *head = (ViewHead *)moved->view.object;
     head->your_turn = false;
-    Broadcast broadcast = {.value = {&play_update, &relayed}};
-    broadcast_to_members(&broadcast, &player->followers, NULL);
-    broadcast_fini(&broadcast);
+    channel_publish(player->arcade, player->followers, member_deliver,
+                    (Value){&play_update, &relayed}, 0);
 }
 
 void watching_end(Player *player)
 {
-    LIST_EACH (&player->followers, Member, link, member) {
-        Session *session = member_session(member);
-        member_leave(member);
-        session_push(session, &push_watch_ended, NULL);
-    }
+    Channel *followers = player->followers;
+    player->followers = NULL;
+    if (followers)
+        channel_close(player->arcade, followers, member_deliver_last,
+                      (Value){&push_watch_ended, NULL}, followers);
 }
 
 // Returns false, and does nothing, if there is no such room here and no other node can have it.
@@ -64,7 +62,9 @@ static void follow(Session *session, Player *player)
         return;
     }
     rooms_step_out(session);
-    member_create(session->arcade, session->player, ROLE_FOLLOWER, &player->followers);
+    if (!player->followers)
+        player->followers = memory_zeroed(sizeof *player->followers);
+    member_subscribe(session->player, ROLE_FOLLOWER, player->followers);
     session_reply(session, &following, &(WatchRequest){.name = player_shown_name(player).text});
 }
 
@@ -77,7 +77,8 @@ static void on_sought(Task *task)
     Refusal refusal;
     if (!rooms_check_free(session, NULL, &refusal)) // a match may have begun meanwhile
         session_refuse(session, &refusal);
-    else if (watch_room(session, found->number ? found->room : seek->asked))
+    else if ((!found->number && !rooms_try_code(session, seek->asked)) ||
+             watch_room(session, found->number ? found->room : seek->asked))
         return;
     else if (player)
         follow(session, player);
@@ -94,10 +95,10 @@ static void run_watch(Session *session, const void *object)
     const char *asked = request->room ? request->room : request->name ? request->name : "";
     if (!*asked)
         session_refuse(session, &(Refusal){.kind = &refusal_missing_field, .field = "room"});
-    else if (request->room && room_find(session->arcade, asked))
-        watch_room(session, asked);
-    else
+    else if (!request->room || !room_find(session->arcade, asked))
         seek_run(seek_create(session, sizeof(Seek)), asked, on_sought);
+    else if (rooms_try_code(session, asked))
+        watch_room(session, asked);
 }
 
 static void run_spectators(Session *session, const void *request)

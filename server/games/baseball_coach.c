@@ -1,4 +1,7 @@
 // Baseball's house bots and coach, which know only a seat's view and events.
+#include <stdlib.h>
+#include <sys/param.h>
+
 #include "server/games/baseball_search.h"
 
 typedef struct {
@@ -61,26 +64,48 @@ void baseball_advise(const Advice *advice, char *move)
     find_number(view, advice->strength == STRENGTH_EASY ? 2 : 3, starts, move, 0);
 }
 
-static bool fits_events(const char *number, const void *events)
+static bool fits_all(const char *number, const void *guesses)
 {
-    EVENT_EACH (*(const Events *)events, event)
-        if (event->message == *baseball_game.events &&
-            !fits_guesses(number, (Span){event->object, 1}, 1))
-            return false;
-    return true;
+    return fits_guesses(number, *(const Span *)guesses, GAME_MOST_MOVES);
+}
+
+// A repeated guess says nothing new, and would be tested against each secret once more.
+static size_t list_distinct_guesses(Events events, Judged *guesses)
+{
+    uint8_t seen[100000 / 8] = {0};
+    size_t count = 0;
+    EVENT_EACH (events, event) {
+        if (event->message != *baseball_game.events)
+            continue;
+        const Judged *judged = (const Judged *)event->object;
+        size_t number = strtoul(judged->guess, NULL, 10) % (sizeof seen * 8);
+        if (!isset(seen, number) && count < GAME_MOST_MOVES)
+            guesses[count++] = *judged;
+        seen[number / 8] |= (uint8_t)(1 << number % 8);
+    }
+    return count;
 }
 
 void baseball_coach(const Lesson *lesson, void *target)
 {
     const BaseballView *view = lesson->advice.view;
     Note *note = target;
-    Finding finding =
-        baseball_search(view->options, view->tries, fits_events, &lesson->before, true);
-    *note = (Note){.left = finding.left};
-    SET_STRING(note->best, finding.best);
+    Judged guesses[GAME_MOST_MOVES];
+    Span before = {guesses, list_distinct_guesses(lesson->before, guesses)};
+    // After a move that ruled nothing out, the last turn's search still holds.
+    bool unchanged = note->left && note->left_after == note->left &&
+                     !baseball_search_counts_tries(view->options, view->tries);
+    if (!unchanged) {
+        Finding finding = baseball_search(view->options, view->tries, fits_all, &before, true);
+        note->left = finding.left;
+        SET_STRING(note->best, finding.best);
+    }
     if (!lesson->played)
         return;
+    note->contradicts = !fits_all(lesson->played, &before);
     Events all = {lesson->before.bytes, lesson->before.length + lesson->outcome.length};
-    note->left_after = baseball_search(view->options, 0, fits_events, &all, false).left;
-    note->contradicts = !fits_events(lesson->played, &lesson->before);
+    Span after = {guesses, list_distinct_guesses(all, guesses)};
+    note->left_after = after.count == before.count || note->left == 1
+                           ? note->left
+                           : baseball_search(view->options, 0, fits_all, &after, false).left;
 }

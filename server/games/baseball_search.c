@@ -158,6 +158,16 @@ static const char *most_telling(Number *fitting, int count)
     return fitting[best];
 }
 
+static bool is_plain(BaseballOptions options)
+{
+    return options.digits == BASEBALL_FEWEST_DIGITS && !options.zero;
+}
+
+bool baseball_search_counts_tries(BaseballOptions options, int tries_made)
+{
+    return is_plain(options) && tries_made < MOST_TRIES;
+}
+
 Finding baseball_search(BaseballOptions options, int tries_made, FitsFn *fits, const void *known,
                         bool with_best)
 {
@@ -166,7 +176,7 @@ Finding baseball_search(BaseballOptions options, int tries_made, FitsFn *fits, c
     Finding finding = {list_numbers(options, fits, known, (Number){""}, fitting, 0)};
     if (!with_best || !finding.left)
         return finding;
-    if (options.digits > 3 || options.zero) {
+    if (!is_plain(options)) {
         SET_STRING(finding.best, most_telling(fitting, finding.left));
         return finding;
     }

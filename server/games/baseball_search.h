@@ -14,3 +14,6 @@ typedef bool FitsFn(const char *number, const void *known);
 // of the secrets that fit. Without `with_best` it only counts.
 Finding baseball_search(BaseballOptions options, int tries_made, FitsFn *fits, const void *known,
                         bool with_best);
+
+// Whether the best guess may differ from that of a try earlier, with the same secrets left.
+bool baseball_search_counts_tries(BaseballOptions options, int tries_made);

@@ -1,12 +1,20 @@
 #include "server/net/connection.h"
 
+#include <sys/param.h>
+
 #include "server/core/guard.h"
+#include "server/core/output.h"
 
 enum {
     LINGER_MS = 1000, // for the peer to close first, since closing over unread input sends a reset
     STOPPING_MS = 500,
-    BACKLOG_SHARE_NS = 500000,
     LARGEST_SPARE = 64 << 10,
+    LARGEST_SCRATCH = 256 << 10,
+    WRITTEN_A_TURN = 64 << 10,
+    WRITTEN_OUT_OF_TURN = 16 << 10,
+    READ_AHEAD = 4 << 10,   // while a request waits, so that a reset is noticed
+    SYSTEM_CALLS_NS = 5000, // of a turn's read and write, which its clock misses
+    TRANSPORT_BYTES = 256,
 };
 
 static void set_deadline(Connection *connection, uint64_t delay, DeadlineFn *expire)
@@ -30,13 +38,37 @@ void connection_await_handshake(Connection *connection)
                  on_time_up);
 }
 
+// One that holds much has output that it does not take, and so cannot be told.
+static void evict(Charge *charge)
+{
+    Connection *connection = CONTAINER_OF(charge, Connection, charge);
+    if (connection->stage == STAGE_OPEN)
+        session_evict(&connection->session);
+    if (connection->stage != STAGE_OPEN || connection->blocked)
+        connection_close(connection);
+}
+
+static void count_memory(Connection *connection)
+{
+    size_t bytes = sizeof *connection + TRANSPORT_BYTES + connection->unread.capacity;
+    for (const Layer *layer = connection->layers; layer; layer = layer->above)
+        bytes += layer->memory;
+    if (connection->opener)
+        bytes += connection->opener->memory;
+    if (connection->blocked)
+        bytes += connection->transport->count_queued(connection);
+    if (connection->stage == STAGE_OPEN)
+        bytes += output_memory(&connection->session) + connection->session.framer.line.capacity;
+    charge_set(&connection->charge, bytes);
+}
+
 void connection_init(Connection *connection, Connections *owner, const Transport *transport)
 {
     connection->owner = owner;
     connection->transport = transport;
-    connections_note_time(owner);
     owner->count++;
-    list_append(&owner->prompt, &connection->link);
+    list_append(&owner->all, &connection->link);
+    charge_init(&connection->charge, &owner->arcade->memory.nobody, evict);
     connection_await_handshake(connection);
 }
 
@@ -44,18 +76,20 @@ void connection_fini(Connection *connection)
 {
     connection->owner->count--;
     connection->owner->closed--;
-    list_remove(&connection->owner->prompt, &connection->link);
+    list_remove(&connection->owner->all, &connection->link);
+    connection_set_opener(connection, NULL);
+    for (Layer *layer = connection->layers, *above; layer; layer = above) {
+        above = layer->above;
+        layer->kind->destroy(layer);
+    }
     buffer_fini(&connection->unread);
 }
 
-static void set_backlogged(Connection *connection, bool backlogged)
+void connection_set_peer(Connection *connection, Peer peer)
 {
-    Connections *owner = connection->owner;
-    if (backlogged == connection->backlogged)
-        return;
-    list_remove(backlogged ? &owner->prompt : &owner->backlogged, &connection->link);
-    list_append(backlogged ? &owner->backlogged : &owner->prompt, &connection->link);
-    connection->backlogged = backlogged;
+    guard_depart(&connection->session.peer);
+    connection->session.peer = peer;
+    charge_move(&connection->charge, peer.quota);
 }
 
 void connection_close(Connection *connection)
@@ -66,8 +100,9 @@ void connection_close(Connection *connection)
         session_fini(&connection->session);
     connection->stage = STAGE_CLOSED;
     connection->owner->closed++;
-    set_backlogged(connection, false);
-    guard_depart(connection->owner->arcade, &connection->session.peer);
+    fair_queue_remove(&connection->owner->waiting, &connection->waiting);
+    charge_fini(&connection->charge);
+    guard_depart(&connection->session.peer);
     cancel_deadline(connection);
     connection->transport->close(connection);
 }
@@ -78,6 +113,52 @@ void connection_set_reading(Connection *connection, bool reading)
         return;
     connection->reading = reading;
     connection->transport->set_reading(connection, reading);
+}
+
+static Layer *top_layer(const Connection *connection)
+{
+    Layer *layer = connection->layers;
+    while (layer && layer->above)
+        layer = layer->above;
+    return layer;
+}
+
+void connection_add_layer(Connection *connection, Layer *layer)
+{
+    layer->connection = connection;
+    layer->below = top_layer(connection);
+    *(layer->below ? &layer->below->above : &connection->layers) = layer;
+    connection->unread_is_raw = true;
+}
+
+void connection_set_opener(Connection *connection, Opener *opener)
+{
+    if (connection->opener)
+        connection->opener->destroy(connection->opener);
+    connection->opener = opener;
+}
+
+static void send_through(Connection *connection, Layer *layer, const char *bytes, size_t length)
+{
+    if (!length || connection->stage == STAGE_CLOSED)
+        return;
+    if (layer)
+        layer->kind->send(layer, bytes, length);
+    else
+        connection->transport->write(connection, bytes, length);
+}
+
+void connection_send(Connection *connection, const char *bytes, size_t length)
+{
+    send_through(connection, top_layer(connection), bytes, length);
+}
+
+void layer_pass_down(Layer *layer, Buffer *scratch)
+{
+    send_through(layer->connection, layer->below, scratch->data, scratch->length);
+    scratch->length = 0;
+    if (scratch->capacity > LARGEST_SCRATCH)
+        buffer_fini(scratch);
 }
 
 static void watch_for_stall(Connection *connection);
@@ -103,48 +184,13 @@ static void watch_for_stall(Connection *connection)
 
 void connection_blocked(Connection *connection)
 {
-    if (connection->stage != STAGE_OPEN)
-        return;
+    if (!connection->blocked && connection->stage != STAGE_DETECTING)
+        watch_for_stall(connection);
     connection->blocked = true;
-    watch_for_stall(connection);
 }
 
-void connection_drained(Connection *connection)
+static void end_output(Connection *connection)
 {
-    if (connection->stage != STAGE_OPEN || !connection->blocked)
-        return;
-    connection->blocked = false;
-    cancel_deadline(connection);
-    session_wake(&connection->session);
-}
-
-static void flush(Connection *connection)
-{
-    Session *session = &connection->session;
-    Connections *owner = connection->owner;
-    Buffer *output = &session->output;
-    size_t length = connection->blocked ? 0 : session_sendable(session);
-    if (length) {
-        length = connection->transport->write(connection, output->data, length);
-        if (connection->stage != STAGE_OPEN)
-            return;
-        session_sent(session, length);
-    }
-    if (output->length || !output->data)
-        return;
-    if (owner->spare_count < CONNECTIONS_SPARE_OUTPUTS && output->capacity <= LARGEST_SPARE) {
-        owner->spare_outputs[owner->spare_count++] = *output;
-        *output = (Buffer){0};
-    } else {
-        buffer_fini(output);
-    }
-}
-
-static void linger(Connection *connection)
-{
-    session_fini(&connection->session);
-    connection->stage = STAGE_LINGERING;
-    set_backlogged(connection, false);
     set_deadline(connection, connection->owner->arcade->stopping ? STOPPING_MS : LINGER_MS,
                  on_time_up);
     if (connection->transport->finish(connection) && !connection->peer_ended)
@@ -153,52 +199,138 @@ static void linger(Connection *connection)
         connection_close(connection);
 }
 
-static size_t feed(Connection *connection, const char *bytes, size_t length)
+void connection_drained(Connection *connection)
 {
-    Connections *owner = connection->owner;
-    if (!connection->session.output.data && owner->spare_count)
-        connection->session.output = owner->spare_outputs[--owner->spare_count];
-    return session_feed(&connection->session, bytes, length);
-}
-
-// After the session has had its turn: write, and decide what to wait for.
-static void settle(Connection *connection)
-{
-    Session *session = &connection->session;
-    flush(connection);
-    if (connection->stage != STAGE_OPEN)
+    if (connection->stage == STAGE_CLOSED || !connection->blocked)
         return;
-    if (session->closing) {
-        session_leave(session);
-        if (!session->output.length && !connection->blocked) {
-            linger(connection);
-            return;
-        }
+    connection->blocked = false;
+    if (connection->stage == STAGE_LINGERING) {
+        end_output(connection);
+        return;
     }
-    bool has_backlog = connection->unread.length || connection->peer_ended;
-    set_backlogged(connection, has_backlog && session_accepts_input(session));
-    connection_set_reading(connection, !has_backlog);
+    // Once the server stops, the short while that it has is not renewed.
+    if (connection->stage == STAGE_OPEN && !connection->owner->arcade->stopping)
+        cancel_deadline(connection);
+    else if (connection->stage == STAGE_ARRIVING)
+        connection_await_handshake(connection);
+    connection_settle(connection);
 }
 
-static void take_turn(Connection *connection)
+static void finish_layers(Connection *connection)
+{
+    for (Layer *layer = top_layer(connection); layer && connection->stage != STAGE_CLOSED;
+         layer = layer->below)
+        layer->kind->finish(layer);
+}
+
+static void linger(Connection *connection)
+{
+    if (connection->stage == STAGE_OPEN)
+        session_fini(&connection->session);
+    connection->stage = STAGE_LINGERING;
+    connection->readable = false;
+    buffer_fini(&connection->unread);
+    fair_queue_remove(&connection->owner->waiting, &connection->waiting);
+    count_memory(connection);
+    finish_layers(connection);
+    if (connection->stage == STAGE_LINGERING && !connection->blocked)
+        end_output(connection);
+}
+
+static void flush(Connection *connection)
 {
     Session *session = &connection->session;
-    Buffer *unread = &connection->unread;
-    if (unread->length) {
-        buffer_splice(unread, 0, feed(connection, unread->data, unread->length), NULL, 0);
-        if (!unread->length)
-            buffer_fini(unread);
-    } else if (connection->peer_ended && session_accepts_input(session)) {
-        session_end_input(session);
+    Connections *owner = connection->owner;
+    Buffer *output = &session->output;
+    Span sendable = connection->blocked ? (Span){0} : output_sendable(session);
+    if (sendable.count > WRITTEN_OUT_OF_TURN && owner->serving != connection)
+        return;
+    if (sendable.count) {
+        size_t length = MIN(sendable.count, WRITTEN_A_TURN);
+        connection_send(connection, sendable.items, length);
+        if (connection->stage != STAGE_OPEN)
+            return;
+        output_sent(session, length);
     }
-    settle(connection);
+    if (output->length || !output->data)
+        return;
+    if (owner->spare_count < CONNECTIONS_SPARE_OUTPUTS && output->capacity <= LARGEST_SPARE) {
+        owner->spare_outputs[owner->spare_count++] = *output;
+        *output = (Buffer){0};
+    } else {
+        job_discard(owner->arcade, output);
+    }
+}
+
+static bool accepts_input(const Connection *connection)
+{
+    if (connection->stage == STAGE_OPEN)
+        return session_accepts_input(&connection->session);
+    return connection->stage == STAGE_ARRIVING && !connection->paused && !connection->blocked &&
+           !connection->finishing;
+}
+
+bool connection_wants_input(const Connection *connection)
+{
+    if (connection->peer_ended || connection->paused)
+        return false;
+    if (connection->stage == STAGE_DETECTING || connection->stage == STAGE_LINGERING)
+        return true;
+    // A layer answers some input by itself, as a WebSocket does a ping.
+    if (connection->blocked &&
+        connection->transport->count_queued((Connection *)connection) >= SESSION_OUTPUT_PAUSE)
+        return false;
+    return !connection->unread.length ||
+           (connection->unread.length < READ_AHEAD && !connection->unread_is_raw);
+}
+
+static bool has_work(const Connection *connection)
+{
+    return connection->readable ||
+           ((connection->unread.length || connection->peer_ended) && accepts_input(connection)) ||
+           (connection->stage == STAGE_OPEN && !connection->blocked &&
+            output_sendable(&connection->session).count);
+}
+
+int connection_rank(const Connection *connection)
+{
+    Quota *quota = connection->session.peer.quota;
+    return quota ? quota_rank(quota, QUOTA_LOOP) : 1;
+}
+
+void connection_settle(Connection *connection)
+{
+    Session *session = &connection->session;
+    if (connection->stage == STAGE_OPEN)
+        flush(connection);
+    if (connection->stage >= STAGE_LINGERING)
+        return;
+    bool is_over = connection->finishing;
+    if (connection->stage == STAGE_OPEN && session->closing) {
+        session_leave(session);
+        is_over = output_is_empty(session);
+    }
+    if (is_over && !connection->blocked) {
+        linger(connection);
+        return;
+    }
+    count_memory(connection);
+    if (!connection->waiting.queued && has_work(connection))
+        fair_queue_add(&connection->owner->waiting, &connection->waiting,
+                       connection_rank(connection));
+    // It stops reading only when more comes than it wants, which spares two system calls.
+    if (!connection->reading && !connection->readable && connection_wants_input(connection))
+        connection_set_reading(connection, true);
 }
 
 static Session *open_session(Connection *connection, Audience audience)
 {
     Session *session = &connection->session;
-    cancel_deadline(connection);
     connection->stage = STAGE_OPEN;
+    if (connection->blocked)
+        watch_for_stall(connection);
+    else
+        cancel_deadline(connection);
     session_init(session, connection->owner->arcade, audience, session->peer);
     return session;
 }
@@ -208,7 +340,7 @@ static void welcome(Connection *connection, Audience audience)
     Session *session = open_session(connection, audience);
     if (guard_admits(session))
         session_greet(session);
-    take_turn(connection);
+    session_wake(session);
 }
 
 static void detect(Connection *connection)
@@ -217,125 +349,212 @@ static void detect(Connection *connection)
     Audience audience = audience_detect(unread->data, unread->length);
     if (audience == AUDIENCE_UNKNOWN && connection->peer_ended)
         audience = unread->length ? AUDIENCE_SCRIPT : AUDIENCE_PERSON;
+    if (audience == AUDIENCE_UNKNOWN && unread->length > FRAMER_LONGEST_LINE)
+        audience = AUDIENCE_PERSON;
     if (audience != AUDIENCE_UNKNOWN)
         welcome(connection, audience);
 }
 
-void connection_receive(Connection *connection, const char *bytes, size_t length)
+// Returns how many bytes were taken.
+static size_t consume(Connection *connection, const char *bytes, size_t length)
+{
+    Connections *owner = connection->owner;
+    if (owner->serving != connection || !accepts_input(connection))
+        return 0;
+    if (connection->stage == STAGE_ARRIVING)
+        return connection->opener
+                   ? connection->opener->read(connection->opener, connection, bytes, length)
+                   : 0;
+    if (!connection->session.output.data && owner->spare_count)
+        connection->session.output = owner->spare_outputs[--owner->spare_count];
+    return session_feed(&connection->session, bytes, length, owner->turn_began_ns);
+}
+
+static void receive_through(Connection *connection, Layer *layer, const char *bytes, size_t length)
 {
     Buffer *unread = &connection->unread;
-    if (connection->stage == STAGE_DETECTING) {
-        buffer_append(unread, bytes, length);
-        detect(connection);
-    } else if (connection->stage == STAGE_OPEN) {
-        // libuv would go on reading a full buffer: its last byte waits for the next turn.
-        size_t offered = MIN(length, sizeof connection->owner->input - 1);
-        size_t taken = unread->length ? 0 : feed(connection, bytes, offered);
-        buffer_append(unread, bytes + taken, length - taken);
-        session_wake(&connection->session);
-        if (unread->length) {
-            set_backlogged(connection, session_accepts_input(&connection->session));
-            connection_set_reading(connection, false);
-        }
+    if (!length || connection->stage >= STAGE_LINGERING)
+        return;
+    if (!unread->length)
+        connection->unread_is_raw = false;
+    if (layer) {
+        layer->kind->receive(layer, bytes, length);
+        return;
     }
+    size_t taken = unread->length ? 0 : consume(connection, bytes, length);
+    if (connection->stage == STAGE_CLOSED)
+        return;
+    buffer_append(unread, bytes + taken, length - taken);
+    if (connection->stage == STAGE_DETECTING && !connection->unread_is_raw)
+        detect(connection);
+}
+
+void layer_pass_up(Layer *layer, const char *bytes, size_t length)
+{
+    receive_through(layer->connection, layer->above, bytes, length);
+}
+
+static void consume_unread(Connection *connection)
+{
+    Buffer *unread = &connection->unread;
+    if (connection->unread_is_raw) {
+        Buffer raw = *unread;
+        *unread = (Buffer){0};
+        receive_through(connection, top_layer(connection), raw.data, raw.length);
+        buffer_fini(&raw);
+        return;
+    }
+    buffer_splice(unread, 0, consume(connection, unread->data, unread->length), NULL, 0);
+    if (!unread->length)
+        buffer_fini(unread);
+    else if (connection->stage == STAGE_DETECTING) // with what followed a PROXY header
+        detect(connection);
+}
+
+static void note_end(Connection *connection)
+{
+    connection->peer_ended = true;
+    connection_set_reading(connection, false);
+    if (connection->stage == STAGE_DETECTING)
+        detect(connection);
+    else if (connection->stage == STAGE_LINGERING && !connection->blocked)
+        connection_close(connection);
 }
 
 void connection_receive_end(Connection *connection)
 {
-    connection->peer_ended = true;
-    if (connection->stage == STAGE_DETECTING)
-        detect(connection);
-    else if (connection->stage == STAGE_OPEN)
-        settle(connection);
+    note_end(connection);
+    if (connection->owner->serving != connection)
+        connection_settle(connection);
+}
+
+static void read_now(Connection *connection)
+{
+    char *input = connection->owner->input;
+    ssize_t length =
+        connection->transport->read_now(connection, input, sizeof connection->owner->input);
+    if (length > 0)
+        receive_through(connection, connection->layers, input, (size_t)length);
+    else if (length == 0)
+        note_end(connection);
+}
+
+static void end_input(Connection *connection)
+{
+    if (connection->stage != STAGE_OPEN)
+        connection->finishing = true;
+    else if (connection->whole_lines)
+        session_close(&connection->session);
     else
-        connection_close(connection);
+        session_end_input(&connection->session);
+}
+
+static void begin_turn(Connection *connection)
+{
+    connection->owner->serving = connection;
+    connection->owner->turn_began_ns = arcade_nanoseconds(connection->owner->arcade);
+}
+
+static void end_turn(Connection *connection)
+{
+    Connections *owner = connection->owner;
+    uint64_t took = arcade_nanoseconds(owner->arcade) - owner->turn_began_ns + SYSTEM_CALLS_NS;
+    owner->serving = NULL;
+    owner->spent_ns += took;
+    if (connection->session.peer.quota)
+        quota_spend(connection->session.peer.quota, QUOTA_LOOP, took);
+}
+
+// A session's replies are written with those of all others, just before the loop sleeps.
+void connection_receive(Connection *connection, const char *bytes, size_t length)
+{
+    begin_turn(connection);
+    receive_through(connection, connection->layers, bytes, length);
+    if (connection->stage == STAGE_OPEN)
+        session_wake(&connection->session);
+    else
+        connection_settle(connection);
+    end_turn(connection);
+}
+
+void connection_take_turn(Connection *connection)
+{
+    begin_turn(connection);
+    bool reads = connection->readable && connection_wants_input(connection);
+    connection->readable = false;
+    if (connection->unread.length && accepts_input(connection))
+        consume_unread(connection);
+    else if (reads)
+        read_now(connection);
+    else if (connection->peer_ended && accepts_input(connection))
+        end_input(connection);
+    if (connection->stage == STAGE_LINGERING && !connection->peer_ended)
+        connection_set_reading(connection, true);
+    connection_settle(connection);
+    end_turn(connection);
 }
 
 static void on_silence(Deadline *deadline)
 {
     Connection *connection = CONTAINER_OF(deadline, Connection, deadline);
-    connection->transport->read_now(connection); // the loop may have stalled while the client spoke
+    read_now(connection); // the loop may have been busy while the client spoke
     if (connection->stage == STAGE_DETECTING)
         welcome(connection, AUDIENCE_PERSON);
 }
 
-static bool is_unwelcome(const Connection *connection)
+static bool lacks_memory(const Connection *connection)
+{
+    return !memory_budget_permits(&connection->charge, 0, &(Refusal){0});
+}
+
+bool connection_is_unwelcome(const Connection *connection)
 {
     const Connections *owner = connection->owner;
     const Peer *peer = &connection->session.peer;
-    return !peer->is_operator &&
-           (owner->count - owner->closed > owner->most || guard_objects(owner->arcade, peer));
+    return !peer->is_operator && (owner->count - owner->closed > owner->most ||
+                                  guard_objects(owner->arcade, peer) || lacks_memory(connection));
 }
 
 bool connection_is_beyond_telling(const Connection *connection)
 {
     Connections *owner = connection->owner;
     Rate rate = {.burst = 16, .pace_ms = limits_ms(owner->arcade->limits.handshake_seconds) / 16};
-    return is_unwelcome(connection) &&
+    return connection_is_unwelcome(connection) &&
            !allowance_take(&owner->unwelcome, rate, owner->arcade->deadlines.now, &(Refusal){0});
 }
 
 // Without lingering, which would let the unwelcome hold descriptors.
 static void turn_away(Connection *connection, Audience audience)
 {
+    Parting parting = {.limit = lacks_memory(connection) ? "memory" : "connections"};
     Session *session =
         open_session(connection, audience == AUDIENCE_JSON ? audience : AUDIENCE_SCRIPT);
     if (guard_admits(session))
-        session_dismiss_with(session, &push_full, &(Parting){.limit = "connections"});
+        session_dismiss_with(session, &push_full, &parting);
     flush(connection);
-    if (connection->stage == STAGE_OPEN && connection->transport->read_now)
-        connection->transport->read_now(connection); // unread input would make the close a reset
+    finish_layers(connection);
+    char unwanted[READ_AHEAD]; // unread input would make the close a reset
+    if (connection->stage == STAGE_OPEN)
+        connection->transport->read_now(connection, unwanted, sizeof unwanted);
     connection_close(connection);
 }
 
 void connection_begin(Connection *connection, Audience audience)
 {
-    if (is_unwelcome(connection)) {
+    if (connection_is_unwelcome(connection)) {
         turn_away(connection, audience);
     } else if (audience != AUDIENCE_UNKNOWN) {
         welcome(connection, audience);
     } else {
         connection->stage = STAGE_DETECTING;
         set_deadline(connection, AUDIENCE_WAIT_MS, on_silence);
-        connection_set_reading(connection, true);
     }
 }
 
-static void serve_woken(Session *session)
+void connection_stop(Connection *connection)
 {
-    Connection *connection = CONTAINER_OF(session, Connection, session);
-    (connection->backlogged ? settle : take_turn)(connection);
-}
-
-// However many flood us, the others wait for only one share.
-bool connections_serve(Connections *connections)
-{
-    arcade_serve_woken(connections->arcade, serve_woken);
-    List *queue = &connections->backlogged;
-    for (uint64_t end = queue->count ? uv_hrtime() + BACKLOG_SHARE_NS : 0;
-         queue->count && uv_hrtime() < end;) {
-        Connection *connection = LIST_ITEM(queue->first, Connection, link);
-        set_backlogged(connection, false);
-        take_turn(connection);
-    }
-    return queue->count || arcade_has_woken(connections->arcade);
-}
-
-void connections_stop(Connections *connections)
-{
-    LIST_EACH (&connections->backlogged, Connection, link, connection)
-        set_backlogged(connection, false);
-    LIST_EACH (&connections->prompt, Connection, link, connection) {
-        if (connection->stage < STAGE_OPEN)
-            connection_close(connection);
-        else if (connection->stage != STAGE_CLOSED && deadline_is_set(&connection->deadline))
-            set_deadline(connection, STOPPING_MS, on_time_up);
-    }
-}
-
-void connections_fini(Connections *connections)
-{
-    buffer_fini(&connections->whole);
-    while (connections->spare_count)
-        buffer_fini(&connections->spare_outputs[--connections->spare_count]);
+    if (connection->stage < STAGE_OPEN)
+        connection_close(connection);
+    else if (connection->stage != STAGE_CLOSED && deadline_is_set(&connection->deadline))
+        set_deadline(connection, STOPPING_MS, on_time_up);
 }

@@ -1,8 +1,10 @@
-// Hosts a session on any transport: its turns at the input, its output, and its orderly end.
+// Hosts a session on a stream of bytes: its turns at the input, its output, and its orderly end.
+// Bytes pass from the transport through any layers, to an opener at first and then to the session.
 #pragma once
 
-#include <uv.h>
+#include <sys/types.h>
 
+#include "server/core/allowance.h"
 #include "server/core/session.h"
 
 enum { CONNECTIONS_SPARE_OUTPUTS = 128 };
@@ -11,12 +13,15 @@ typedef struct Connection Connection;
 
 // Any of these may close the connection.
 typedef struct {
-    // Returns how many bytes it took. If any must wait, taken or not, it calls
-    // connection_blocked(), and later connection_drained().
-    size_t (*write)(Connection *connection, const char *bytes, size_t length);
+    // It takes all. If any must wait, it calls connection_blocked(), and later
+    // connection_drained().
+    void (*write)(Connection *connection, const char *bytes, size_t length);
+    // While this is on, it calls scheduler_may_read() before each read.
     void (*set_reading)(Connection *connection, bool reading);
-    // Optional. Receives what has come, without waiting for the loop.
-    void (*read_now)(Connection *connection);
+    // Without waiting: 0 at the end of the stream, and -1 if nothing has come.
+    ssize_t (*read_now)(Connection *connection, char *bytes, size_t room);
+    // What waits in our memory, and what waits there or in the kernel.
+    size_t (*count_queued)(Connection *connection);
     size_t (*count_unwritten)(Connection *connection);
     // Tells the peer that nothing more will come. False if there is no use in waiting for its end.
     bool (*finish)(Connection *connection);
@@ -24,19 +29,47 @@ typedef struct {
     void (*close)(Connection *connection);
 } Transport;
 
+// TLS or WebSocket. The first member of its own struct.
+typedef struct Layer Layer;
+typedef struct {
+    void (*receive)(Layer *layer, const char *bytes, size_t length); // calls layer_pass_up()
+    void (*send)(Layer *layer, const char *bytes, size_t length);    // calls layer_pass_down()
+    void (*finish)(Layer *layer);                                    // sends its last words
+    void (*destroy)(Layer *layer);
+} LayerKind;
+
+struct Layer {
+    const LayerKind *kind;
+    size_t memory; // that it holds just now
+    Connection *connection;
+    Layer *above, *below;
+};
+
+// What reads before there is a session: a PROXY header, or HTTP requests. The first member of its
+// own struct.
+typedef struct Opener {
+    // Returns how many bytes it took. If it has added a layer, the rest goes through that.
+    size_t (*read)(struct Opener *opener, Connection *connection, const char *bytes, size_t length);
+    void (*destroy)(struct Opener *opener);
+    size_t memory;
+} Opener;
+
 // What all connections share.
 typedef struct {
-    uv_loop_t *loop;
     Arcade *arcade;
     size_t most;
     size_t count;
-    size_t closed;           // of those: without a descriptor, but not yet freed
-    Allowance unwelcome;     // handshakes
-    List prompt, backlogged; // the second have more input than a turn takes, and queue for turns
+    size_t closed;       // of those: without a descriptor, but not yet freed
+    Allowance unwelcome; // handshakes
+    List all;
+    FairQueue waiting;   // for a turn
+    uint64_t spent_ns;   // on turns, in this pass of the loop
+    Connection *serving; // whose turn it is
+    uint64_t turn_began_ns;
     // Lent to sessions that are answering, so that idle ones hold none.
     Buffer spare_outputs[CONNECTIONS_SPARE_OUTPUTS];
     size_t spare_count;
-    Buffer whole; // scratch, for a transport's decoded input
+    Buffer decrypted, encrypted, unframed, framed; // the layers' scratch
     char input[32 << 10];
 } Connections;
 
@@ -46,13 +79,22 @@ typedef enum { STAGE_ARRIVING, STAGE_DETECTING, STAGE_OPEN, STAGE_LINGERING, STA
 struct Connection {
     const Transport *transport;
     Connections *owner;
+    Layer *layers; // the lowest
+    Opener *opener;
     Link link;
+    FairLink waiting;
+    Charge charge;
     Deadline deadline;
     Buffer unread;
     uint32_t unwritten; // when the stall deadline was set
     uint8_t stage;
-    bool reading : 1, peer_ended : 1, blocked : 1, backlogged : 1;
-    Session session; // its `peer` from arrival on, and the rest from STAGE_OPEN on
+    bool reading : 1, peer_ended : 1, blocked : 1;
+    bool readable : 1;      // its read has been put off until its turn
+    bool unread_is_raw : 1; // it has still to go through the top layer
+    bool paused : 1;        // a layer can take nothing just now
+    bool finishing : 1;     // the opener has said its last
+    bool whole_lines : 1;   // a last line without its end is dropped
+    Session session;        // its `peer` from arrival on, and the rest from STAGE_OPEN on
 };
 
 // It is closed unless it begins within the time for a handshake.
@@ -60,27 +102,40 @@ void connection_init(Connection *connection, Connections *owner, const Transport
 // Gives it that time afresh.
 void connection_await_handshake(Connection *connection);
 void connection_fini(Connection *connection);
+
+// Takes the peer, in the place of any former one.
+void connection_set_peer(Connection *connection, Peer peer);
+// Whether it is banned, or one too many.
+bool connection_is_unwelcome(const Connection *connection);
 // Whether it would only be turned away, and too many of its kind are getting a handshake already
 // to be told so.
 bool connection_is_beyond_telling(const Connection *connection);
-// The transport is ready for lines. With AUDIENCE_UNKNOWN, the first bytes decide.
+// On top of the others.
+void connection_add_layer(Connection *connection, Layer *layer);
+// Destroys the former one, which may be the caller. `opener` may be NULL.
+void connection_set_opener(Connection *connection, Opener *opener);
+// It is ready for lines. With AUDIENCE_UNKNOWN, the first bytes decide.
 void connection_begin(Connection *connection, Audience audience);
-void connection_set_reading(Connection *connection, bool reading);
+
+// Through all the layers.
+void connection_send(Connection *connection, const char *bytes, size_t length);
+void layer_pass_up(Layer *layer, const char *bytes, size_t length);
+// Sends what the scratch buffer holds, and empties it.
+void layer_pass_down(Layer *layer, Buffer *scratch);
+
+// Writes what is ready, and decides what to wait for. It follows each change from outside a turn.
+void connection_settle(Connection *connection);
+// These two are a turn: with bytes that the transport has read, and with whatever waits.
 void connection_receive(Connection *connection, const char *bytes, size_t length);
+void connection_take_turn(Connection *connection);
+// Its place in `waiting`.
+int connection_rank(const Connection *connection);
+bool connection_wants_input(const Connection *connection);
+void connection_set_reading(Connection *connection, bool reading);
+
 void connection_receive_end(Connection *connection);
 void connection_blocked(Connection *connection);
 void connection_drained(Connection *connection);
+// Follows arcade_stop(): it gets a short while to take its last words.
+void connection_stop(Connection *connection);
 void connection_close(Connection *connection);
-
-// The loop has woken: tells the core what time it is.
-static inline void connections_note_time(Connections *connections)
-{
-    connections->arcade->deadlines.now = uv_now(connections->loop);
-}
-
-// Serves each woken session, and as many of the backlogged as a short while allows. Returns whether
-// any still waits.
-bool connections_serve(Connections *connections);
-// Follows arcade_stop(): every connection gets a short while to take its last words.
-void connections_stop(Connections *connections);
-void connections_fini(Connections *connections);

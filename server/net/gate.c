@@ -1,16 +1,18 @@
 #include "server/net/gate.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "common/log.h"
 #include "protocol/proxy.h"
 #include "server/core/guard.h"
+#include "server/net/secured.h"
+#include "server/net/web.h"
 
 enum { COMPLAINT_PACE_MS = 10000 };
 
 typedef struct {
-    Layer layer;
+    Opener opener;
     Gate *gate;
     Port port;
     Address proxy;
@@ -25,35 +27,30 @@ static bool is_proxy(const Ports *ports, const Address *address)
     return address_is_loopback(address);
 }
 
-static void hand_to_web(Gate *gate, Socket *socket, Port port, bool from_proxy)
+static void admit(Gate *gate, Connection *connection, Port port, const Address *address,
+                  bool encrypted)
 {
-    Connection *connection = &socket->connection;
-    int descriptor = connection_is_beyond_telling(connection)
-                         ? -1
-                         : fcntl(socket_descriptor(socket), F_DUPFD_CLOEXEC, 0);
-    if (descriptor >= 0) {
-        web_adopt(gate->web, descriptor, port, connection->session.peer, from_proxy);
-        connection->session.peer = (Peer){0};
-    }
-    connection_close(connection);
-}
-
-static void admit(Gate *gate, Socket *socket, Port port, const Address *address, bool encrypted)
-{
-    Connection *connection = &socket->connection;
-    encrypted |= port == PORT_TLS || (port == PORT_WEB && gate->certificate);
-    connection->session.peer = guard_arrive(gate->connections->arcade, address, encrypted);
-    connection->session.peer.is_operator = port == PORT_METRICS; // so no limit keeps it out
-    if (port == PORT_WEB || port == PORT_METRICS)
-        hand_to_web(gate, socket, port, is_proxy(gate->ports, address));
-    else if (port == PORT_TLS)
-        secured_begin(socket, gate->certificate);
-    else
+    bool is_web = port == PORT_WEB || port == PORT_METRICS;
+    bool has_tls = port == PORT_TLS || (port == PORT_WEB && gate->certificate);
+    Peer peer = guard_arrive(gate->connections->arcade, address, encrypted || has_tls);
+    peer.is_operator = port == PORT_METRICS; // so no limit keeps it out
+    connection_set_peer(connection, peer);
+    if (!is_web && !has_tls) {
         connection_begin(connection, port == PORT_JSON ? AUDIENCE_JSON : AUDIENCE_UNKNOWN);
+        return;
+    }
+    if (connection_is_beyond_telling(connection)) {
+        connection_close(connection);
+        return;
+    }
+    if (is_web)
+        web_begin(connection, gate->ports, port, is_proxy(gate->ports, address));
+    if (has_tls)
+        secured_begin(connection, gate->certificate);
 }
 
 // It is most likely the operator's mistake, so it is logged, but not for each connection.
-static void reject(Gate *gate, Socket *socket, const Address *address, const char *cause)
+static void reject(Gate *gate, Connection *connection, const Address *address, const char *cause)
 {
     uint64_t now = gate->connections->arcade->deadlines.now;
     if (now >= gate->quiet_until) {
@@ -61,76 +58,58 @@ static void reject(Gate *gate, Socket *socket, const Address *address, const cha
                   "closed a connection %s", cause);
         gate->quiet_until = now + COMPLAINT_PACE_MS;
     }
-    connection_close(&socket->connection);
+    connection_close(connection);
 }
 
-static void destroy_preamble(Layer *layer)
+static void destroy_preamble(Opener *opener)
 {
-    buffer_fini(&((Preamble *)layer)->bytes);
-    free(layer);
+    buffer_fini(&((Preamble *)opener)->bytes);
+    free(opener);
 }
 
-// No byte past the header is read, so that whatever comes next finds its stream whole.
-static void receive_preamble(Socket *socket, const char *bytes, size_t length)
+static size_t read_preamble(Opener *opener, Connection *connection, const char *bytes,
+                            size_t length)
 {
-    Preamble *preamble = (Preamble *)socket->layer;
-    buffer_append(&preamble->bytes, bytes, length);
+    Preamble *preamble = (Preamble *)opener;
+    Buffer *kept = &preamble->bytes;
     ProxyHeader header;
-    if (!proxy_read(preamble->bytes.data, preamble->bytes.length, &header)) {
-        reject(preamble->gate, socket, &preamble->proxy, "that did not begin with a PROXY header");
-    } else if (header.missing) {
-        preamble->layer.most_wanted = header.missing;
-    } else {
-        socket->layer = NULL;
-        admit(preamble->gate, socket, preamble->port,
-              header.has_client ? &header.client : &preamble->proxy, header.encrypted);
-        destroy_preamble(&preamble->layer);
+    size_t taken = 0;
+    while (proxy_read(buffer_string(kept), kept->length, &header)) {
+        if (!header.missing) {
+            Preamble whole = *preamble;
+            connection_set_opener(connection, NULL);
+            admit(whole.gate, connection, whole.port,
+                  header.has_client ? &header.client : &whole.proxy, header.encrypted);
+            return taken;
+        }
+        if (taken == length)
+            return taken;
+        size_t more = MIN(header.missing, length - taken);
+        buffer_append(kept, bytes + taken, more);
+        taken += more;
     }
+    reject(preamble->gate, connection, &preamble->proxy, "that did not begin with a PROXY header");
+    return length;
 }
 
-static bool read_address(const Socket *socket, Address *address)
+void gate_accept(Gate *gate, Connection *connection, Port port, const Address *address)
 {
-    union {
-        struct sockaddr any;
-        struct sockaddr_in v4;
-        struct sockaddr_in6 v6;
-    } peer;
-    if (uv_tcp_getpeername(&socket->tcp, &peer.any, &(int){sizeof peer}) != 0)
-        return false;
-    if (peer.any.sa_family == AF_INET)
-        *address = address_from_ipv4(&peer.v4.sin_addr);
-    else
-        memcpy(address, &peer.v6.sin6_addr, sizeof *address);
-    return true;
-}
-
-void gate_accept(Gate *gate, uv_stream_t *listener, Port port)
-{
-    Socket *socket = socket_accept(gate->connections, listener);
-    Address address;
-    if (!socket)
-        return;
-    if (!read_address(socket, &address)) {
-        connection_close(&socket->connection);
-    } else if (!gate->ports->behind_proxy[port]) {
-        admit(gate, socket, port, &address, false);
-    } else if (!is_proxy(gate->ports, &address)) {
-        reject(gate, socket, &address, "from an address that --proxy-from does not list");
+    if (!gate->ports->behind_proxy[port]) {
+        admit(gate, connection, port, address, false);
+    } else if (!is_proxy(gate->ports, address)) {
+        reject(gate, connection, address, "from an address that --proxy-from does not list");
     } else {
-        ProxyHeader header;
-        proxy_read("", 0, &header);
-        Preamble preamble = {
-            {receive_preamble, destroy_preamble, header.missing}, gate, port, address};
-        socket->layer = memory_copy(&preamble, sizeof preamble);
-        connection_set_reading(&socket->connection, true);
+        Preamble preamble = {{read_preamble, destroy_preamble}, gate, port, *address};
+        connection_set_opener(connection, memory_copy(&preamble, sizeof preamble));
     }
+    connection_settle(connection);
 }
 
-void gate_accept_operator(Gate *gate, uv_stream_t *listener)
+void gate_accept_operator(Connection *connection)
 {
-    Socket *socket = socket_accept(gate->connections, listener);
-    if (!socket)
-        return;
-    socket->connection.session.peer = (Peer){.secure = true, .is_operator = true};
-    connection_begin(&socket->connection, AUDIENCE_JSON);
+    Peer peer = guard_arrive_locally(connection->owner->arcade);
+    peer.is_operator = true;
+    connection_set_peer(connection, peer);
+    connection_begin(connection, AUDIENCE_JSON);
+    connection_settle(connection);
 }

@@ -4,22 +4,46 @@
 
 #include "common/log.h"
 #include "server/net/local_socket.h"
+#include "server/net/socket.h"
 
-enum { BACKLOG = 4096 };
+enum { BACKLOG = 4096, ACCEPTED_A_PASS = 16 };
 
 const char *const port_names[] = {"text", "json", "tls", "web", "metrics", NULL};
 
+static void accept_client(Listener *listener)
+{
+    Connection *connection =
+        socket_accept(listener->gate->connections, (uv_stream_t *)&listener->tcp);
+    Address address;
+    if (connection && socket_peer_address(connection, &address))
+        gate_accept(listener->gate, connection, listener->port, &address);
+    else if (connection)
+        connection_close(connection);
+}
+
+// libuv would empty the whole backlog at once, but stops at a client that is left unaccepted.
 static void on_client(uv_stream_t *stream, int status)
 {
     Listener *listener = CONTAINER_OF(stream, Listener, tcp);
-    if (status == 0)
-        gate_accept(listener->gate, stream, listener->port);
+    if (status == 0 && ++listener->arrivals <= ACCEPTED_A_PASS)
+        accept_client(listener);
+}
+
+void listeners_resume(Listeners *listeners)
+{
+    for (Listener *listener = listeners->ports; listener < listeners->ports + PORTS; listener++) {
+        if (listener->gate && listener->arrivals > ACCEPTED_A_PASS)
+            accept_client(listener);
+        listener->arrivals = 0;
+    }
 }
 
 static void on_operator(uv_stream_t *stream, int status)
 {
-    if (status == 0)
-        gate_accept_operator(CONTAINER_OF(stream, Listener, tcp)->gate, stream);
+    Connections *connections = CONTAINER_OF(stream, Listener, tcp)->gate->connections;
+    Connection *connection = status == 0 ? socket_accept(connections, stream) : NULL;
+    if (connection)
+        gate_accept_operator(connection);
 }
 
 static int bind_and_listen(Listener *listener, const char *host, int number)
@@ -33,6 +57,8 @@ static int bind_and_listen(Listener *listener, const char *host, int number)
         return error;
     error = uv_tcp_bind(&listener->tcp, lookup.addrinfo->ai_addr, 0);
     uv_freeaddrinfo(lookup.addrinfo);
+    if (!error)
+        socket_set_options(&listener->tcp);
     if (error || (error = uv_listen((uv_stream_t *)&listener->tcp, BACKLOG, on_client)))
         return error;
     union {
@@ -47,14 +73,14 @@ static int bind_and_listen(Listener *listener, const char *host, int number)
     return uv_ip_name(&bound.any, listener->host, sizeof listener->host);
 }
 
-static bool open_port(Listener *listener, Gate *gate, Port port)
+static bool open_port(Listener *listener, uv_loop_t *loop, Gate *gate, Port port)
 {
     const char *host = port == PORT_METRICS ? "127.0.0.1" : gate->ports->listen;
     int number = gate->ports->numbers[port];
     if (number == PORT_OFF)
         return true;
     *listener = (Listener){.gate = gate, .port = port};
-    uv_tcp_init(gate->connections->loop, &listener->tcp);
+    uv_tcp_init(loop, &listener->tcp);
     int error = bind_and_listen(listener, host, number);
     if (error)
         fprintf(stderr, "oraksil: cannot listen on %s port %d (%s): %s\n", host, number,
@@ -63,7 +89,7 @@ static bool open_port(Listener *listener, Gate *gate, Port port)
 }
 
 // uv_tcp_open() takes any stream socket, which spares every connection a second kind of handle.
-static bool open_admin(Listener *listener, Gate *gate)
+static bool open_admin(Listener *listener, uv_loop_t *loop, Gate *gate)
 {
     const char *path = gate->ports->admin_socket;
     if (!path) {
@@ -73,7 +99,7 @@ static bool open_admin(Listener *listener, Gate *gate)
     int descriptor = local_socket_bind(path), error = descriptor < 0 ? -errno : 0;
     if (!error) {
         listener->gate = gate;
-        uv_tcp_init(gate->connections->loop, &listener->tcp);
+        uv_tcp_init(loop, &listener->tcp);
         if (!(error = uv_tcp_open(&listener->tcp, descriptor)))
             error = uv_listen((uv_stream_t *)&listener->tcp, BACKLOG, on_operator);
     }
@@ -83,12 +109,12 @@ static bool open_admin(Listener *listener, Gate *gate)
     return !error;
 }
 
-bool listeners_open(Listeners *listeners, Gate *gate)
+bool listeners_open(Listeners *listeners, uv_loop_t *loop, Gate *gate)
 {
     for (int port = 0; port < PORTS; port++)
-        if (!open_port(&listeners->ports[port], gate, port))
+        if (!open_port(&listeners->ports[port], loop, gate, port))
             return false;
-    return open_admin(&listeners->admin, gate);
+    return open_admin(&listeners->admin, loop, gate);
 }
 
 void listeners_announce(const Listeners *listeners)

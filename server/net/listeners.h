@@ -1,6 +1,8 @@
 // The listening sockets, and the ready line.
 #pragma once
 
+#include <uv.h>
+
 #include "server/net/gate.h"
 
 typedef struct {
@@ -9,6 +11,7 @@ typedef struct {
     Port port;
     char host[INET6_ADDRSTRLEN];
     int number;
+    int arrivals; // in this pass of the loop
 } Listener;
 
 // Zeroed is closed.
@@ -17,6 +20,8 @@ typedef struct {
 } Listeners;
 
 // On false, one line on standard error has said why. listeners_close() is due either way.
-bool listeners_open(Listeners *listeners, Gate *gate);
+bool listeners_open(Listeners *listeners, uv_loop_t *loop, Gate *gate);
+// Once in each pass of the loop, of which each lets only a few clients in.
+void listeners_resume(Listeners *listeners);
 void listeners_announce(const Listeners *listeners);
 void listeners_close(Listeners *listeners);

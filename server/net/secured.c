@@ -2,139 +2,113 @@
 
 #include <stdlib.h>
 
-enum { LARGEST_SCRATCH = 128 << 10 };
+// What OpenSSL holds for a connection.
+enum { HANDSHAKE_BYTES = 64 << 10, OPEN_BYTES = 16 << 10, RECORD_BYTES = 17 << 10 };
 
 typedef struct {
-    Job job;
-    Arcade *arcade;
-    struct Secured *secured;
-    Buffer input, plain, wire;
-    TlsState state;
-} Handshake;
-
-typedef struct Secured {
-    Layer layer;
-    Socket *socket; // NULL once it has gone
+    Layer layer; // its connection is NULL once that has gone
     Tls *tls;
-    bool handshaking;
+    TlsState state;
+    // A step of the handshake.
+    Job job;
+    bool stepping;
+    Buffer input, plain, wire;
 } Secured;
-
-static Buffer wire_scratch;
-
-static Secured *secured_of(Connection *connection)
-{
-    return (Secured *)socket_of(connection)->layer;
-}
 
 static void destroy(Layer *layer)
 {
     Secured *secured = (Secured *)layer;
-    secured->socket = NULL;
-    if (secured->handshaking)
+    layer->connection = NULL;
+    if (secured->stepping) {
+        job_cancel(&secured->job);
         return;
+    }
     tls_destroy(secured->tls);
     free(secured);
 }
 
-static void send_wire(Connection *connection, Buffer *wire)
+static void deliver(Secured *secured, const Buffer *plain)
 {
-    if (wire->length && connection->stage != STAGE_CLOSED)
-        socket_transport.write(connection, wire->data, wire->length);
-    wire->length = 0;
-    if (wire->capacity > LARGEST_SCRATCH)
-        buffer_fini(wire);
-}
-
-static void deliver(Connection *connection, TlsState state, const Buffer *plain)
-{
-    if (state == TLS_FAILED)
-        connection_close(connection);
-    if (plain->length)
-        connection_receive(connection, plain->data, plain->length);
-    if (state == TLS_ENDED)
-        connection_receive_end(connection);
+    Layer *layer = &secured->layer;
+    if (secured->state != TLS_HANDSHAKING)
+        layer->memory = OPEN_BYTES + (tls_is_mid_record(secured->tls) ? RECORD_BYTES : 0);
+    if (secured->state == TLS_FAILED)
+        connection_close(layer->connection);
+    layer_pass_up(layer, plain->data, plain->length);
+    if (secured->state == TLS_ENDED && layer->connection->stage != STAGE_CLOSED)
+        connection_receive_end(layer->connection);
 }
 
 static void shake(Job *job)
 {
-    Handshake *step = CONTAINER_OF(job, Handshake, job);
-    step->state = tls_receive(step->secured->tls, step->input.data, step->input.length,
-                              &step->plain, &step->wire);
+    Secured *secured = CONTAINER_OF(job, Secured, job);
+    secured->state = tls_receive(secured->tls, secured->input.data, secured->input.length,
+                                 &secured->plain, &secured->wire);
 }
 
 static void on_shaken(Job *job)
 {
-    Handshake *step = CONTAINER_OF(job, Handshake, job);
-    Secured *secured = step->secured;
-    arcade_job_done(step->arcade, LANE_HANDSHAKE);
-    secured->handshaking = false;
-    if (secured->socket) {
-        Connection *connection = &secured->socket->connection;
-        send_wire(connection, &step->wire);
-        if (connection->stage == STAGE_ARRIVING && step->state == TLS_HANDSHAKING)
-            connection_set_reading(connection, true);
-        else if (connection->stage == STAGE_ARRIVING && step->state != TLS_FAILED)
+    Secured *secured = CONTAINER_OF(job, Secured, job);
+    Connection *connection = secured->layer.connection;
+    secured->stepping = false;
+    if (connection && connection->stage == STAGE_ARRIVING) {
+        connection->paused = false;
+        layer_pass_down(&secured->layer, &secured->wire);
+        bool shaken = secured->state == TLS_OPEN || secured->state == TLS_ENDED;
+        if (shaken && connection->stage == STAGE_ARRIVING && !connection->opener)
             connection_begin(connection, AUDIENCE_UNKNOWN);
-        deliver(connection, step->state, &step->plain);
-    } else {
+        deliver(secured, &secured->plain);
+        connection_settle(connection);
+    }
+    buffer_fini(&secured->input);
+    buffer_fini(&secured->plain);
+    buffer_fini(&secured->wire);
+    if (!connection)
         destroy(&secured->layer);
+}
+
+static void receive(Layer *layer, const char *bytes, size_t length)
+{
+    Secured *secured = (Secured *)layer;
+    Connection *connection = layer->connection;
+    Connections *owner = connection->owner;
+    if (secured->state == TLS_HANDSHAKING) {
+        buffer_append(&secured->input, bytes, length);
+        layer->memory = HANDSHAKE_BYTES + secured->input.capacity;
+        secured->stepping = connection->paused = true;
+        secured->job = (Job){.run = shake, .done = on_shaken};
+        job_submit(owner->arcade, &secured->job, LANE_HANDSHAKE, connection->session.peer.quota);
+        return;
     }
-    buffer_fini(&step->input);
-    buffer_fini(&step->plain);
-    buffer_fini(&step->wire);
-    free(step);
+    owner->decrypted.length = 0;
+    secured->state = tls_receive(secured->tls, bytes, length, &owner->decrypted, &owner->encrypted);
+    layer_pass_down(layer, &owner->encrypted);
+    deliver(secured, &owner->decrypted);
 }
 
-static void receive(Socket *socket, const char *bytes, size_t length)
+static void send_bytes(Layer *layer, const char *bytes, size_t length)
 {
-    Connection *connection = &socket->connection;
-    Secured *secured = secured_of(connection);
-    if (connection->stage == STAGE_ARRIVING) {
-        Handshake *step = memory_zeroed(sizeof *step);
-        *step = (Handshake){{.run = shake, .done = on_shaken}, connection->owner->arcade, secured};
-        buffer_append(&step->input, bytes, length);
-        secured->handshaking = true;
-        connection_set_reading(connection, false);
-        arcade_submit(step->arcade, LANE_HANDSHAKE, &step->job);
-    } else if (connection->stage < STAGE_LINGERING) {
-        Buffer *plain = &connection->owner->whole;
-        plain->length = 0;
-        TlsState state = tls_receive(secured->tls, bytes, length, plain, &wire_scratch);
-        send_wire(connection, &wire_scratch);
-        deliver(connection, state, plain);
-    }
+    Buffer *wire = &layer->connection->owner->encrypted;
+    if (!tls_send(((Secured *)layer)->tls, bytes, length, wire))
+        connection_close(layer->connection);
+    layer_pass_down(layer, wire);
 }
 
-static size_t write_bytes(Connection *connection, const char *bytes, size_t length)
+static void finish(Layer *layer)
 {
-    if (!tls_send(secured_of(connection)->tls, bytes, length, &wire_scratch))
-        connection_close(connection);
-    send_wire(connection, &wire_scratch);
-    return length;
+    Buffer *wire = &layer->connection->owner->encrypted;
+    tls_finish(((Secured *)layer)->tls, wire);
+    layer_pass_down(layer, wire);
 }
 
-static bool finish(Connection *connection)
+void secured_begin(Connection *connection, Certificate *certificate)
 {
-    tls_finish(secured_of(connection)->tls, &wire_scratch);
-    send_wire(connection, &wire_scratch);
-    return connection->stage != STAGE_CLOSED && socket_transport.finish(connection);
-}
-
-void secured_begin(Socket *socket, Certificate *certificate)
-{
-    static Transport transport;
-    transport = socket_transport;
-    transport.write = write_bytes;
-    transport.finish = finish;
-
-    Connection *connection = &socket->connection;
-    Tls *tls = connection_is_beyond_telling(connection) ? NULL : tls_create(certificate);
+    static const LayerKind kind = {receive, send_bytes, finish, destroy};
+    Tls *tls = tls_create(certificate);
     if (!tls) {
         connection_close(connection);
         return;
     }
-    Secured secured = {{receive, destroy}, socket, tls};
-    socket->layer = memory_copy(&secured, sizeof secured);
-    connection->transport = &transport;
-    connection_set_reading(connection, true);
+    Secured secured = {.layer = {&kind, OPEN_BYTES}, .tls = tls, .state = TLS_HANDSHAKING};
+    connection_add_layer(connection, memory_copy(&secured, sizeof secured));
 }

@@ -9,9 +9,11 @@
 #include "server/core/cluster.h"
 #include "server/core/reload.h"
 #include "server/net/listeners.h"
+#include "server/net/scheduler.h"
+#include "server/net/web.h"
 #include "server/net/workers.h"
 
-enum { SPARE_DESCRIPTORS = 64 };
+enum { SPARE_DESCRIPTORS = 64, DEADLINES_NS = 300000 };
 
 typedef struct {
     uv_loop_t loop;
@@ -26,9 +28,20 @@ typedef struct {
     Connections connections;
 } Server;
 
-static void submit(void *server, Lane lane, Job *job)
+static void submit(void *server, Job *job)
 {
-    workers_submit(&((Server *)server)->workers, lane, job);
+    workers_submit(&((Server *)server)->workers, job);
+}
+
+static void cancel(void *server, Job *job)
+{
+    workers_cancel(&((Server *)server)->workers, job);
+}
+
+static uint64_t nanoseconds(void *server)
+{
+    (void)server;
+    return uv_hrtime();
 }
 
 static int64_t unix_time(void *server)
@@ -57,14 +70,27 @@ static void on_timer(uv_timer_t *timer)
     CONTAINER_OF(timer, Server, timer)->timer_due = DEADLINE_NEVER;
 }
 
+// Those that are left wait for the next pass.
+static void run_deadlines(Deadlines *deadlines, uint64_t now)
+{
+    deadlines->now = now;
+    if (deadlines_next(deadlines) > now)
+        return;
+    uint64_t end = uv_hrtime() + DEADLINES_NS;
+    while (deadlines_run_next(deadlines) && uv_hrtime() < end)
+        continue;
+}
+
 static void on_before_sleep(uv_prepare_t *handle)
 {
     Server *server = CONTAINER_OF(handle, Server, before_sleep);
     Arcade *arcade = server->arcade;
     uint64_t now = uv_now(&server->loop);
-    deadlines_advance(&arcade->deadlines, now);
-    uint64_t due =
-        connections_serve(&server->connections) ? now : deadlines_next(&arcade->deadlines);
+    run_deadlines(&arcade->deadlines, now);
+    if (memory_take_shortage())
+        memory_budget_shrink(arcade);
+    listeners_resume(&server->listeners);
+    uint64_t due = scheduler_serve(&server->connections) ? now : deadlines_next(&arcade->deadlines);
     if (due < server->timer_due) {
         server->timer_due = due;
         uv_timer_start(&server->timer, on_timer, due > now ? due - now : 0, 0);
@@ -86,9 +112,9 @@ static void on_signal(uv_signal_t *handle, int number)
     }
     log_info("stopping", "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
     listeners_close(&server->listeners);
-    connections_note_time(&server->connections);
+    server->arcade->deadlines.now = uv_now(&server->loop);
     arcade_stop(server->arcade);
-    connections_stop(&server->connections);
+    scheduler_stop(&server->connections);
 }
 
 // Out of descriptors, libuv would drop clients without a word.
@@ -115,8 +141,9 @@ static bool serve(Server *server)
     uv_prepare_init(&server->loop, &server->before_sleep);
     uv_prepare_start(&server->before_sleep, on_before_sleep);
     workers_init(&server->workers, &server->loop, &arcade->deadlines.now);
-    arcade->host = (Host){server, submit, unix_time, load_certificate, offer_certificate};
-    connections_note_time(&server->connections);
+    arcade->host =
+        (Host){server, submit, cancel, unix_time, nanoseconds, load_certificate, offer_certificate};
+    server->arcade->deadlines.now = uv_now(&server->loop);
     Buffer error = {0};
     bool opened = arcade_init(arcade, &error);
     if (opened) {
@@ -149,45 +176,46 @@ static bool take_certificate(Server *server)
     return sound;
 }
 
-// Each time the heap grows or shrinks, the loop may wait for a hash to map its 64 MiB.
-static void steady_the_heap(void)
+static bool can_serve_web(const Ports *ports)
 {
-    mallopt(M_MMAP_THRESHOLD, 4 << 20);
-    mallopt(M_TRIM_THRESHOLD, 16 << 20);
-    mallopt(M_TOP_PAD, 2 << 20);
+    if (web_is_built ||
+        (ports->numbers[PORT_WEB] == PORT_OFF && ports->numbers[PORT_METRICS] == PORT_OFF))
+        return true;
+    fputs("oraksil: this oraksil was built without llhttp, wslay or OpenSSL, and so has no web or "
+          "metrics port\n",
+          stderr);
+    return false;
 }
 
-static bool open_web(Server *server)
+static void prepare_the_heap(void)
 {
-    Gate *gate = &server->gate;
-    const int32_t *numbers = gate->ports->numbers;
-    return (numbers[PORT_WEB] == PORT_OFF && numbers[PORT_METRICS] == PORT_OFF) ||
-           (gate->web = web_create(&server->connections, gate->ports, &gate->certificate));
+    // Each time the heap grows or shrinks, the loop may wait for a hash to map its 64 MiB.
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 16 << 20);
+    mallopt(M_TOP_PAD, 2 << 20);
+    // An arena for each thread would take 64 MiB of address space, and keep what others could use.
+    mallopt(M_ARENA_MAX, 1);
+    memory_keep_reserve();
 }
 
 int server_run(const Ports *ports, Arcade *arcade)
 {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a store at the file size limit is a failing store, not a crash
-    steady_the_heap();
+    prepare_the_heap();
     Server *server = memory_zeroed(sizeof *server);
     server->arcade = arcade;
     server->timer_due = DEADLINE_NEVER;
     server->gate = (Gate){.connections = &server->connections, .ports = ports};
-    server->connections.loop = &server->loop;
     server->connections.arcade = arcade;
     server->connections.most = connections_that_fit((size_t)arcade->limits.connections);
     uv_loop_init(&server->loop);
-    bool served = take_certificate(server) && listeners_open(&server->listeners, &server->gate) &&
-                  open_web(server) && serve(server);
+    bool served = take_certificate(server) && can_serve_web(ports) &&
+                  listeners_open(&server->listeners, &server->loop, &server->gate) && serve(server);
     listeners_close(&server->listeners);
-    if (server->gate.web)
-        web_close(server->gate.web);
     uv_run(&server->loop, UV_RUN_DEFAULT);
-    if (server->gate.web)
-        web_destroy(server->gate.web);
     uv_loop_close(&server->loop);
-    connections_fini(&server->connections);
+    scheduler_fini(&server->connections);
     tls_unload(server->gate.certificate);
     free(server);
     return served ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -1,9 +1,17 @@
 #include "server/net/socket.h"
 
+#include <errno.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 
-enum { KEEPALIVE_SECONDS = 60 };
+#include "server/net/scheduler.h"
+
+typedef struct {
+    uv_tcp_t tcp;
+    Connection connection;
+} Socket;
 
 typedef struct {
     uv_write_t request;
@@ -12,28 +20,28 @@ typedef struct {
 
 static uv_stream_t *stream_of(Connection *connection)
 {
-    return (uv_stream_t *)&socket_of(connection)->tcp;
+    return (uv_stream_t *)&CONTAINER_OF(connection, Socket, connection)->tcp;
 }
 
-static Socket *socket_at(void *handle)
+// For libuv's callbacks, which also tell the core what time it is.
+static Connection *woken(void *handle)
 {
-    return CONTAINER_OF(handle, Socket, tcp);
+    Socket *socket = CONTAINER_OF(handle, Socket, tcp);
+    socket->connection.owner->arcade->deadlines.now = uv_now(socket->tcp.loop);
+    return &socket->connection;
 }
 
-int socket_descriptor(const Socket *socket)
+static int descriptor_of(const void *handle)
 {
     uv_os_fd_t descriptor = -1;
-    uv_fileno((const uv_handle_t *)&socket->tcp, &descriptor);
+    uv_fileno(handle, &descriptor);
     return descriptor;
 }
 
 static void on_closed(uv_handle_t *handle)
 {
-    Socket *socket = socket_at(handle);
-    if (socket->layer)
-        socket->layer->destroy(socket->layer);
-    connection_fini(&socket->connection);
-    free(socket);
+    connection_fini(woken(handle));
+    free(CONTAINER_OF(handle, Socket, tcp));
 }
 
 static void close_socket(Connection *connection)
@@ -41,28 +49,28 @@ static void close_socket(Connection *connection)
     uv_close((uv_handle_t *)stream_of(connection), on_closed);
 }
 
+// Without a buffer, libuv leaves the bytes in the kernel.
 static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 {
     (void)suggested;
-    const Socket *socket = socket_at(handle);
-    Connections *owner = socket->connection.owner;
-    size_t wanted = socket->layer ? socket->layer->most_wanted : 0;
-    *buffer = (uv_buf_t){.base = owner->input, .len = wanted ? wanted : sizeof owner->input};
+    Connection *connection = woken(handle);
+    if (scheduler_may_read(connection))
+        *buffer = uv_buf_init(connection->owner->input, sizeof connection->owner->input);
+    else
+        *buffer = uv_buf_init(NULL, 0);
 }
 
 static void on_read(uv_stream_t *stream, ssize_t length, const uv_buf_t *buffer)
 {
-    Socket *socket = socket_at(stream);
-    Connection *connection = &socket->connection;
-    connections_note_time(connection->owner);
-    if (length == UV_EOF)
+    Connection *connection = &CONTAINER_OF(stream, Socket, tcp)->connection;
+    if (length > 0)
+        connection_receive(connection, buffer->base, (size_t)length);
+    else if (length == UV_EOF)
         connection_receive_end(connection);
+    else if (length == UV_ENOBUFS)
+        scheduler_defer_read(connection);
     else if (length < 0)
         connection_close(connection);
-    else if (length > 0 && socket->layer)
-        socket->layer->receive(socket, buffer->base, (size_t)length);
-    else if (length > 0)
-        connection_receive(connection, buffer->base, (size_t)length);
 }
 
 static void set_reading(Connection *connection, bool reading)
@@ -73,37 +81,35 @@ static void set_reading(Connection *connection, bool reading)
         connection_close(connection);
 }
 
-static void read_now(Connection *connection)
+static ssize_t read_now(Connection *connection, char *bytes, size_t room)
 {
-    char *input = connection->owner->input;
-    ssize_t length = recv(socket_descriptor(socket_of(connection)), input,
-                          sizeof connection->owner->input, MSG_DONTWAIT);
-    if (length > 0)
-        on_read(stream_of(connection), length, &(uv_buf_t){.base = input});
+    ssize_t length = recv(descriptor_of(stream_of(connection)), bytes, room, MSG_DONTWAIT);
+    if (length < 0 && errno != EAGAIN && errno != EINTR)
+        connection_close(connection);
+    return length;
 }
 
-size_t socket_count_in_kernel(int descriptor)
+static size_t count_queued(Connection *connection)
 {
-    int count = 0;
-    ioctl(descriptor, TIOCOUTQ, &count);
-    return (size_t)count;
+    return uv_stream_get_write_queue_size(stream_of(connection));
 }
 
-// libuv's queue alone stands still while a slow reader drains the kernel's large buffer.
+// libuv's queue alone stands still while a slow reader drains the kernel's buffer.
 static size_t count_unwritten(Connection *connection)
 {
-    return uv_stream_get_write_queue_size(stream_of(connection)) +
-           socket_count_in_kernel(socket_descriptor(socket_of(connection)));
+    int in_kernel = 0;
+    ioctl(descriptor_of(stream_of(connection)), TIOCOUTQ, &in_kernel);
+    return count_queued(connection) + (size_t)in_kernel;
 }
 
 static void on_written(uv_write_t *request, int status)
 {
-    uv_stream_t *stream = request->handle;
+    Connection *connection = woken(request->handle);
     free(CONTAINER_OF(request, Write, request));
     if (status < 0)
-        connection_close(&socket_at(stream)->connection);
-    else if (!uv_stream_get_write_queue_size(stream))
-        connection_drained(&socket_at(stream)->connection);
+        connection_close(connection);
+    else if (!count_queued(connection))
+        connection_drained(connection);
 }
 
 static bool write_later(Connection *connection, const char *bytes, size_t length)
@@ -119,7 +125,7 @@ static bool write_later(Connection *connection, const char *bytes, size_t length
     return queued;
 }
 
-static size_t write_bytes(Connection *connection, const char *bytes, size_t length)
+static void write_bytes(Connection *connection, const char *bytes, size_t length)
 {
     int result =
         uv_try_write(stream_of(connection), &(uv_buf_t){.base = (char *)bytes, .len = length}, 1);
@@ -127,27 +133,61 @@ static size_t write_bytes(Connection *connection, const char *bytes, size_t leng
     if ((result < 0 && result != UV_EAGAIN) ||
         (written < length && !write_later(connection, bytes + written, length - written)))
         connection_close(connection);
-    return length;
 }
 
 static bool finish(Connection *connection)
 {
-    return shutdown(socket_descriptor(socket_of(connection)), SHUT_WR) == 0;
+    return shutdown(descriptor_of(stream_of(connection)), SHUT_WR) == 0;
 }
 
-const Transport socket_transport = {write_bytes,     set_reading, read_now,
-                                    count_unwritten, finish,      close_socket};
-
-Socket *socket_accept(Connections *connections, uv_stream_t *listener)
+void socket_set_options(uv_tcp_t *listener)
 {
+    static const struct {
+        int level, name, value;
+    } options[] = {
+        {IPPROTO_TCP, TCP_NODELAY, 1},
+        // A silent peer is given up after six minutes. libuv's own setting would allow a gap in the
+        // network only ten seconds.
+        {SOL_SOCKET, SO_KEEPALIVE, 1},
+        {IPPROTO_TCP, TCP_KEEPIDLE, 60},
+        {IPPROTO_TCP, TCP_KEEPINTVL, 30},
+        {IPPROTO_TCP, TCP_KEEPCNT, 10},
+        // Otherwise the kernel takes one byte of telnet's Synch out of the stream.
+        {SOL_SOCKET, SO_OOBINLINE, 1},
+        // Otherwise it holds megabytes for each client that does not read.
+        {IPPROTO_TCP, TCP_NOTSENT_LOWAT, 64 << 10},
+    };
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        setsockopt(descriptor_of(listener), options[i].level, options[i].name, &options[i].value,
+                   sizeof options[i].value);
+}
+
+Connection *socket_accept(Connections *connections, uv_stream_t *listener)
+{
+    static const Transport transport = {write_bytes,     set_reading, read_now,    count_queued,
+                                        count_unwritten, finish,      close_socket};
     Socket *socket = memory_zeroed(sizeof *socket);
     uv_tcp_init(listener->loop, &socket->tcp);
-    connection_init(&socket->connection, connections, &socket_transport);
-    if (uv_accept(listener, (uv_stream_t *)&socket->tcp) != 0) {
-        connection_close(&socket->connection);
-        return NULL;
-    }
-    uv_tcp_nodelay(&socket->tcp, 1);
-    uv_tcp_keepalive(&socket->tcp, 1, KEEPALIVE_SECONDS);
-    return socket;
+    connections->arcade->deadlines.now = uv_now(listener->loop);
+    connection_init(&socket->connection, connections, &transport);
+    if (uv_accept(listener, (uv_stream_t *)&socket->tcp) == 0)
+        return &socket->connection;
+    connection_close(&socket->connection);
+    return NULL;
+}
+
+bool socket_peer_address(Connection *connection, Address *address)
+{
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } peer;
+    if (uv_tcp_getpeername((uv_tcp_t *)stream_of(connection), &peer.any, &(int){sizeof peer}) != 0)
+        return false;
+    if (peer.any.sa_family == AF_INET)
+        *address = address_from_ipv4(&peer.v4.sin_addr);
+    else
+        memcpy(address, &peer.v6.sin6_addr, sizeof *address);
+    return true;
 }

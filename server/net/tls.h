@@ -17,13 +17,11 @@ Certificate *tls_load(const char *chain, const char *key, Report *report);
 // Connections that use it go on.
 void tls_unload(Certificate *certificate);
 
-// Makes another library's SSL_CTX use whichever certificate `*current` is at each handshake.
-void tls_lend(Certificate *const *current, void *context);
-
 // NULL if memory is short.
 Tls *tls_create(Certificate *certificate);
 void tls_destroy(Tls *tls);
 // Takes all the bytes. What they say goes to `plain`, and what is to be sent back to `wire`.
 TlsState tls_receive(Tls *tls, const char *bytes, size_t length, Buffer *plain, Buffer *wire);
+bool tls_is_mid_record(const Tls *tls);
 bool tls_send(Tls *tls, const char *bytes, size_t length, Buffer *wire);
 void tls_finish(Tls *tls, Buffer *wire);

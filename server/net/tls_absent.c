@@ -16,11 +16,6 @@ void tls_unload(Certificate *certificate)
     (void)certificate;
 }
 
-void tls_lend(Certificate *const *current, void *context)
-{
-    (void)current, (void)context;
-}
-
 Tls *tls_create(Certificate *certificate)
 {
     (void)certificate;
@@ -36,6 +31,12 @@ TlsState tls_receive(Tls *tls, const char *bytes, size_t length, Buffer *plain, 
 {
     (void)tls, (void)bytes, (void)length, (void)plain, (void)wire;
     return TLS_FAILED;
+}
+
+bool tls_is_mid_record(const Tls *tls)
+{
+    (void)tls;
+    return false;
 }
 
 bool tls_send(Tls *tls, const char *bytes, size_t length, Buffer *wire)

@@ -114,21 +114,6 @@ void tls_unload(Certificate *certificate)
     SSL_CTX_free((SSL_CTX *)certificate);
 }
 
-static int use_current(SSL *ssl, void *current)
-{
-    SSL_CTX *own = (SSL_CTX *)*(Certificate **)current;
-    STACK_OF(X509) *chain = NULL;
-    SSL_CTX_get0_chain_certs(own, &chain);
-    return SSL_use_cert_and_key(ssl, SSL_CTX_get0_certificate(own), SSL_CTX_get0_privatekey(own),
-                                chain, 1);
-}
-
-void tls_lend(Certificate *const *current, void *context)
-{
-    configure(context);
-    SSL_CTX_set_cert_cb(context, use_current, (void *)current);
-}
-
 Tls *tls_create(Certificate *certificate)
 {
     SSL *ssl = SSL_new((SSL_CTX *)certificate);
@@ -163,7 +148,6 @@ static TlsState state_after(const Tls *tls)
 
 TlsState tls_receive(Tls *tls, const char *bytes, size_t length, Buffer *plain, Buffer *wire)
 {
-    ERR_clear_error(); // libwebsockets shares this thread's queue
     tls->input = bytes;
     tls->input_length = length;
     tls->wire = wire;
@@ -174,6 +158,11 @@ TlsState tls_receive(Tls *tls, const char *bytes, size_t length, Buffer *plain, 
         plain->length += count;
     } while (tls->input_length || SSL_has_pending(tls->ssl));
     return TLS_OPEN;
+}
+
+bool tls_is_mid_record(const Tls *tls)
+{
+    return strcmp(SSL_rstate_string(tls->ssl), "RB") == 0; // it reads a body
 }
 
 bool tls_send(Tls *tls, const char *bytes, size_t length, Buffer *wire)

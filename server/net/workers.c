@@ -1,13 +1,18 @@
 #include "server/net/workers.h"
 
+#include <limits.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+enum { STACK_BYTES = 2 << 20, COMPLETIONS_NS = 300000 };
+
 // Hashing leaves the loop a core of its own.
 static int count_threads(Lane lane)
 {
-    int cores = (int)uv_available_parallelism();
+    cpu_set_t allowed;
+    int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : INT_MAX;
     return lane == LANE_HASH ? MAX(MIN(cores - 1, WORKERS_MOST_THREADS), 1) : 1;
 }
 
@@ -21,17 +26,15 @@ static void work(void *argument)
         setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);
     uv_mutex_lock(&workers->mutex);
     while (!workers->stopping) {
-        List *jobs = queue->urgent.count ? &queue->urgent : &queue->waiting;
-        Job *job = LIST_ITEM(jobs->first, Job, link);
-        if (!job) {
+        FairLink *next = fair_queue_take(&queue->waiting);
+        if (!next) {
             uv_cond_wait(&queue->arrived, &workers->mutex);
             continue;
         }
-        list_remove(jobs, &job->link);
         uv_mutex_unlock(&workers->mutex);
-        job->run(job);
+        job_run(CONTAINER_OF(next, Job, waiting));
         uv_mutex_lock(&workers->mutex);
-        list_append(&workers->finished, &job->link);
+        list_append(&workers->finished, &next->link);
         uv_mutex_unlock(&workers->mutex);
         uv_async_send(&workers->wake);
         uv_mutex_lock(&workers->mutex);
@@ -39,25 +42,48 @@ static void work(void *argument)
     uv_mutex_unlock(&workers->mutex);
 }
 
+static Job *take_finished(Workers *workers)
+{
+    uv_mutex_lock(&workers->mutex);
+    Job *job = LIST_ITEM(workers->finished.first, Job, waiting.link);
+    if (job)
+        list_remove(&workers->finished, &job->waiting.link);
+    uv_mutex_unlock(&workers->mutex);
+    return job;
+}
+
 static void on_finished(uv_async_t *wake)
 {
     Workers *workers = CONTAINER_OF(wake, Workers, wake);
-    uv_mutex_lock(&workers->mutex);
-    List finished = workers->finished;
-    workers->finished = (List){0};
-    uv_mutex_unlock(&workers->mutex);
     *workers->now = uv_now(wake->loop);
-    LIST_EACH (&finished, Job, link, job)
-        job->done(job);
+    uint64_t end = uv_hrtime() + COMPLETIONS_NS;
+    for (Job *job; (job = take_finished(workers));) {
+        job_complete(job);
+        if (uv_hrtime() >= end) { // the rest wait for the next pass
+            uv_async_send(wake);
+            return;
+        }
+    }
 }
 
-void workers_submit(Workers *workers, Lane lane, Job *job)
+void workers_submit(Workers *workers, Job *job)
 {
-    WorkQueue *queue = &workers->queues[lane];
+    WorkQueue *queue = &workers->queues[job->lane];
     uv_mutex_lock(&workers->mutex);
-    list_append(job->urgent ? &queue->urgent : &queue->waiting, &job->link);
+    fair_queue_add(&queue->waiting, &job->waiting, job->rank);
     uv_mutex_unlock(&workers->mutex);
     uv_cond_signal(&queue->arrived);
+}
+
+void workers_cancel(Workers *workers, Job *job)
+{
+    uv_mutex_lock(&workers->mutex);
+    if (job->waiting.queued) {
+        fair_queue_remove(&workers->queues[job->lane].waiting, &job->waiting);
+        list_append(&workers->finished, &job->waiting.link);
+    }
+    uv_mutex_unlock(&workers->mutex);
+    uv_async_send(&workers->wake);
 }
 
 static void require(int error)
@@ -79,7 +105,9 @@ void workers_init(Workers *workers, uv_loop_t *loop, uint64_t *now)
         require(uv_cond_init(&queue->arrived));
         queue->thread_count = count_threads(lane);
         for (int i = 0; i < queue->thread_count; i++)
-            require(uv_thread_create(&queue->threads[i], work, queue));
+            require(uv_thread_create_ex(
+                &queue->threads[i], &(uv_thread_options_t){UV_THREAD_HAS_STACK_SIZE, STACK_BYTES},
+                work, queue));
     }
 }
 

@@ -11,7 +11,7 @@ typedef struct Workers Workers;
 
 typedef struct {
     Workers *workers;
-    List urgent, waiting;
+    FairQueue waiting;
     uv_cond_t arrived;
     int thread_count;
     uv_thread_t threads[WORKERS_MOST_THREADS];
@@ -28,6 +28,7 @@ struct Workers {
 
 // `now` is set to the loop's time before jobs complete.
 void workers_init(Workers *workers, uv_loop_t *loop, uint64_t *now);
-void workers_submit(Workers *workers, Lane lane, Job *job);
+void workers_submit(Workers *workers, Job *job);
+void workers_cancel(Workers *workers, Job *job);
 // No job may be left. The loop must turn once more to close the handle.
 void workers_fini(Workers *workers);

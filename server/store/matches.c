@@ -32,19 +32,20 @@ void store_batch_finished(Store *store, const FinishedMatch *match)
             SQL_INT(store->batch_player), SQL_INT(store->batch_finished));
 }
 
-StoreStatus store_read_open_matches(Store *store, int64_t player, OpenMatchFn *on_text,
-                                    void *context)
+StoreStatus store_read_open_match(Store *store, int64_t player, int64_t after, OpenMatchFn *on_text,
+                                  void *context)
 {
     Sql *sql = store->sql;
-    SQL_RUN(
-        sql,
-        "SELECT id, -1 AS turn, record FROM open_matches WHERE player = $1 UNION ALL"
-        " SELECT id, turn, part FROM open_matches JOIN open_parts ON match = id WHERE player = $1"
-        " ORDER BY id, turn",
-        SQL_INT(player));
-    while (sql_next_row(sql))
+    SQL_RUN(sql,
+            "WITH one AS (SELECT id, record FROM open_matches WHERE player = $1 AND id > $2"
+            "  ORDER BY id LIMIT 1)"
+            " SELECT id, -1 AS turn, record FROM one UNION ALL"
+            " SELECT id, turn, part FROM one JOIN open_parts ON match = id ORDER BY turn",
+            SQL_INT(player), SQL_INT(after));
+    bool found = false;
+    for (; sql_next_row(sql); found = true)
         on_text(context, sql_int(sql, 0), sql_int(sql, 1) >= 0, sql_text(sql, 2));
-    return store_end(store, STORE_OK);
+    return store_end(store, found ? STORE_OK : STORE_NOT_FOUND);
 }
 
 StoreStatus store_set_aside(Store *store, int64_t match)
@@ -78,16 +79,13 @@ static bool deliver_finished(Sql *sql, bool with_records, FinishedFn *on_match, 
     return any;
 }
 
-#define OF_PLAYER " FROM finished_matches WHERE player = $1 ORDER BY number DESC"
-
-StoreStatus store_read_history(Store *store, int64_t player, bool with_records,
-                               FinishedFn *on_match, void *context)
+StoreStatus store_read_history(Store *store, int64_t player, FinishedFn *on_match, void *context)
 {
     SQL_RUN(store->sql,
-            with_records ? "SELECT " FINISHED_COLUMNS ", record" OF_PLAYER
-                         : "SELECT " FINISHED_COLUMNS OF_PLAYER,
+            "SELECT " FINISHED_COLUMNS
+            " FROM finished_matches WHERE player = $1 ORDER BY number DESC",
             SQL_INT(player));
-    deliver_finished(store->sql, with_records, on_match, context);
+    deliver_finished(store->sql, false, on_match, context);
     return store_end(store, STORE_OK);
 }
 

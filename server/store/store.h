@@ -114,21 +114,20 @@ typedef struct {
     const char *game, *mode, *outcome;
     int64_t measure, ended_at;
     int64_t day;        // of a daily challenge, or 0
-    const char *record; // only where asked for
+    const char *record; // NULL in a history
 } FinishedMatch;
 
 typedef void FinishedFn(void *context, const FinishedMatch *match);
 // Called with a match's record, and then with each of its parts in order.
 typedef void OpenMatchFn(void *context, int64_t match, bool is_part, const char *text);
 
-// Oldest first.
-StoreStatus store_read_open_matches(Store *store, int64_t player, OpenMatchFn *on_text,
-                                    void *context);
+// The player's oldest open match whose id is above `after`.
+StoreStatus store_read_open_match(Store *store, int64_t player, int64_t after, OpenMatchFn *on_text,
+                                  void *context);
 // Moves an open match to where only an operator looks.
 StoreStatus store_set_aside(Store *store, int64_t match);
-// Newest first.
-StoreStatus store_read_history(Store *store, int64_t player, bool with_records,
-                               FinishedFn *on_match, void *context);
+// Newest first, without their records.
+StoreStatus store_read_history(Store *store, int64_t player, FinishedFn *on_match, void *context);
 StoreStatus store_read_finished(Store *store, int64_t match, FinishedFn *on_match, void *context);
 
 // Leaderboards and the daily challenge

@@ -27,7 +27,7 @@ int main(int argc, char **argv)
     puts("Alone:");
     for (int policy = 0; policy < POLICIES; policy++)
         printf("%5.1f%%  %s\n", simulation_clear_rate(content, policy, runs), policy_names[policy]);
-    content_destroy(content);
+    content_release(content);
     report_fini(&report);
     return EXIT_SUCCESS;
 }

@@ -52,7 +52,7 @@ LOCAL_TEST(a_message_is_a_line_however_it_is_cut)
     bot_accepted(bot_reply(bot));
     ASSERT_REFUSED(ASK(bot, "%9000s", "x"), "line_too_long");
     OK(bot, "{'op':'quit'}");
-    ck_assert_str_eq(client_rest(bot), "");
+    ck_assert_str_eq(client_rest(bot), "close 1000\n");
 }
 
 LOCAL_TEST(a_pipeline_through_waits_and_a_full_socket_stays_in_order)

@@ -5,7 +5,7 @@
 
 static void destroy_content(void *content)
 {
-    content_destroy(content);
+    content_release(content);
 }
 
 static void destroy_match(void *match)

@@ -9,6 +9,7 @@
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: b3Jha3NpbCB0ZXN0IGtleQ==\r\n"
 
 enum { FRAMES_TEXT_START = 0x01, FRAMES_END = 0x80, FRAMES_WHOLE_TEXT = 0x81 };
+enum { FRAMES_CLOSE = 0x88, FRAMES_PING = 0x89, FRAMES_PONG = 0x8a };
 
 // Of up to 65,535 bytes, under a mask that is not zero, so that a server must undo it.
 static inline void frames_add(Buffer *out, uint8_t kind, const char *bytes, size_t size)
@@ -22,7 +23,8 @@ static inline void frames_add(Buffer *out, uint8_t kind, const char *bytes, size
         buffer_append_char(out, (char)(bytes[i] ^ MASK));
 }
 
-// Moves each whole message from `in` to `lines`, as a line. Other frames are dropped.
+// Moves each whole frame from `in` to `lines`. A message becomes a line, and so do `close 1000` and
+// `pong TEXT`.
 static inline void frames_take(Buffer *in, Buffer *lines)
 {
     size_t at = 0;
@@ -34,10 +36,15 @@ static inline void frames_take(Buffer *in, Buffer *lines)
             size = (i == 2 ? 0 : size << 8) | bytes[at + i];
         if (in->length - at < head + size)
             break;
-        if (bytes[at] == FRAMES_WHOLE_TEXT) {
-            buffer_append(lines, bytes + at + head, size);
+        const uint8_t *payload = bytes + at + head;
+        if (bytes[at] == FRAMES_CLOSE)
+            buffer_printf(lines, "close %d", size < 2 ? 0 : payload[0] << 8 | payload[1]);
+        else if (bytes[at] == FRAMES_PONG)
+            buffer_printf(lines, "pong %.*s", (int)size, (const char *)payload);
+        else
+            buffer_append(lines, payload, size);
+        if (bytes[at] & FRAMES_END)
             buffer_append_char(lines, '\n');
-        }
         at += head + size;
     }
     buffer_splice(in, 0, at, NULL, 0);

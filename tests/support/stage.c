@@ -5,11 +5,27 @@
 
 #include "server/core/guard.h"
 #include "server/core/loader.h"
+#include "server/core/output.h"
 #include "server/core/player.h"
 
-static void submit(void *stage, Lane lane, Job *job)
+static void submit(void *stage, Job *job)
 {
-    list_append(&((Stage *)stage)->jobs[lane], &job->link);
+    fair_queue_add(&((Stage *)stage)->jobs[job->lane], &job->waiting, job->rank);
+}
+
+static void cancel(void *context, Job *job)
+{
+    Stage *stage = context;
+    if (!job->waiting.queued)
+        return;
+    fair_queue_remove(&stage->jobs[job->lane], &job->waiting);
+    list_append(&stage->cancelled, &job->waiting.link);
+}
+
+static uint64_t nanoseconds(void *context)
+{
+    Stage *stage = context;
+    return stage->work_ns += stage->ns_a_look;
 }
 
 static int64_t unix_time(void *stage)
@@ -26,7 +42,11 @@ static void open_arcade(Stage *stage)
 {
     const Content *content = fixture_content();
     stage->arcade = (Arcade){
-        .host = {.context = stage, .submit = submit, .unix_time = unix_time},
+        .host = {.context = stage,
+                 .submit = submit,
+                 .cancel = cancel,
+                 .unix_time = unix_time,
+                 .nanoseconds = nanoseconds},
         .store = store_open(test_path("store.db"), &(Buffer){0}),
         .content = content,
         .limits = LIMITS_USUAL,
@@ -41,19 +61,24 @@ static void open_arcade(Stage *stage)
 static void close_arcade(void *argument)
 {
     Stage *stage = argument;
-    stage->store_stalled = false;
+    memset(stage->stalled, 0, sizeof stage->stalled);
     arcade_stop(&stage->arcade);
     stage_settle(stage);
     REQUIRE(arcade_is_idle(&stage->arcade) && !stage->arcade.registrations);
     arcade_fini(&stage->arcade);
+    REQUIRE(stage->arcade.memory.used == 0);
     store_close(stage->arcade.store);
 }
+
+static void serve(Session *session);
 
 Stage *stage_create(void)
 {
     fixture_content(); // first, so that it is released last
     Stage *stage = test_keep(memory_zeroed(sizeof *stage));
     stage->unix_ms = INT64_C(1800000000000); // 2027-01-15 08:00 UTC
+    stage->ns_a_look = 1000;
+    stage->serve = serve;
     open_arcade(stage);
     test_defer(close_arcade, stage);
     return stage;
@@ -65,43 +90,66 @@ void stage_restart(Stage *stage)
     open_arcade(stage);
 }
 
+size_t visitor_feed(Visitor *visitor, const char *bytes, size_t length)
+{
+    return session_feed(&visitor->session, bytes, length, stage_of(visitor)->work_ns);
+}
+
 static void serve(Session *session)
 {
     Visitor *visitor = CONTAINER_OF(session, Visitor, session);
     Buffer *unsent = &visitor->unsent;
     if (unsent->length)
-        buffer_splice(unsent, 0, session_feed(session, unsent->data, unsent->length), NULL, 0);
-    size_t length = session_sendable(session);
-    buffer_append(&visitor->received, session->output.data, length);
-    session_sent(session, length);
+        buffer_splice(unsent, 0, visitor_feed(visitor, unsent->data, unsent->length), NULL, 0);
+    for (Span ready; !visitor->deaf && (ready = output_sendable(session)).count;) {
+        buffer_append(&visitor->received, ready.items, ready.count);
+        output_sent(session, ready.count);
+    }
     if (session->closing)
         session_leave(session);
-    if (session->closing && !session->output.length)
+    if (session->closing && output_is_empty(session))
         visitor_leave(visitor);
     else if (unsent->length && session_accepts_input(session))
         session_wake(session);
 }
 
+bool stage_step(Stage *stage, Lane lane)
+{
+    FairLink *next = fair_queue_take(&stage->jobs[lane]);
+    if (!next)
+        return false;
+    job_run(CONTAINER_OF(next, Job, waiting));
+    stage->steps[lane]++;
+    job_complete(CONTAINER_OF(next, Job, waiting));
+    return true;
+}
+
+static bool step_any(Stage *stage)
+{
+    static const Lane lanes[] = {LANE_THINK, LANE_HASH, LANE_RENDER, LANE_STORE};
+    Job *cancelled = LIST_ITEM(stage->cancelled.first, Job, waiting.link);
+    if (cancelled) {
+        list_remove(&stage->cancelled, &cancelled->waiting.link);
+        job_complete(cancelled);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(lanes); i++)
+        if (!stage->stalled[lanes[i]] && stage_step(stage, lanes[i]))
+            return true;
+    return false;
+}
+
 void stage_settle(Stage *stage)
 {
     Arcade *arcade = &stage->arcade;
+    arcade->deadlines.now = (uint64_t)stage->unix_ms;
     for (;;) {
-        deadlines_advance(&arcade->deadlines, (uint64_t)stage->unix_ms);
-        List *jobs =
-            &stage->jobs[stage->jobs[LANE_HASH].count || stage->store_stalled ? LANE_HASH
-                                                                              : LANE_STORE];
-        if (stage->jobs[LANE_THINK].count)
-            jobs = &stage->jobs[LANE_THINK];
-        Job *job = LIST_ITEM(jobs->first, Job, link);
-        if (arcade_has_woken(arcade)) {
-            arcade_serve_woken(arcade, serve);
-        } else if (job) {
-            list_remove(jobs, &job->link);
-            job->run(job);
-            job->done(job);
-        } else {
+        while (deadlines_run_next(&arcade->deadlines))
+            continue;
+        if (arcade_has_woken(arcade))
+            arcade_serve_woken(arcade, stage->serve);
+        else if (!step_any(stage))
             return;
-        }
     }
 }
 
@@ -117,7 +165,7 @@ void visitor_leave(Visitor *visitor)
     if (visitor->gone)
         return;
     session_fini(&visitor->session);
-    guard_depart(visitor->session.arcade, &visitor->session.peer);
+    guard_depart(&visitor->session.peer);
     visitor->gone = true;
 }
 
@@ -143,7 +191,9 @@ static Visitor *arrive(Stage *stage, Audience audience, Peer peer)
 
 Visitor *visitor_operate(Stage *stage)
 {
-    return arrive(stage, AUDIENCE_JSON, (Peer){.secure = true, .is_operator = true});
+    Peer peer = guard_arrive_locally(&stage->arcade);
+    peer.is_operator = true;
+    return arrive(stage, AUDIENCE_JSON, peer);
 }
 
 Visitor *visitor_arrive(Stage *stage, Audience audience)
@@ -169,7 +219,8 @@ Visitor *visitor_member(Stage *stage, const char *name)
     if (store_find_account(store, name, &account) != STORE_OK)
         REQUIRE(store_create_account(store, name, &account) == STORE_OK);
     Loader loader = {0};
-    REQUIRE(loader_read(&loader, store, account.id) == STORE_OK);
+    while (!loader.complete)
+        REQUIRE(loader_step(&loader, store, account.id) == STORE_OK);
     session_become(&visitor->session, loader_install(&loader, &stage->arcade, &account));
     loader_fini(&loader);
     return visitor;
@@ -199,6 +250,8 @@ const cJSON *visitor_ask(Visitor *visitor, const char *format, ...)
     visitor_send(visitor, test_keep(request));
     stage_settle(stage_of(visitor));
     Buffer *received = &visitor->received;
+    while (visitor->unsent.length && visitor->session.throttle)
+        stage_pass(stage_of(visitor), 1);
     const char *line = strstr(buffer_string(received), "{\"ok\":");
     if (!line)
         test_fail(__FILE__, __LINE__, FORMAT("no reply to %s in", request), received->data);

@@ -62,9 +62,11 @@ TEST(deadlines_expire_in_order_unless_cancelled)
         deadline_set(&queue, &all[i % 300], random_below(&random, 1000), on_due);
     for (int i = 0; i < 300; i += 3)
         deadline_cancel(&queue, &all[i]);
-    deadlines_advance(&queue, 500);
+    for (queue.now = 500; deadlines_run_next(&queue);)
+        continue;
     ck_assert_uint_gt(deadlines_next(&queue), 500);
-    deadlines_advance(&queue, 1000);
+    for (queue.now = 1000; deadlines_run_next(&queue);)
+        continue;
     ck_assert_int_eq(expired, 200);
     deadlines_fini(&queue);
 }

@@ -162,26 +162,27 @@ TEST(rooms_and_matches_have_a_ceiling)
     ASSERT_REFUSED(visitor_ask(bob, "{'op':'queue','game':'rogue'}"), "too_many_rooms");
     for (int i = 0; i < 6; i++)
         ck_assert(json_bool(visitor_ask(ann, "{'op':'new','game':'rogue'}"), "ok") == (i < 5));
-    for (size_t i = 0; i <= game_count; i++)
-        ck_assert(json_bool(visitor_ask(bob, "{'op':'new','game':'rogue'}"), "ok") ==
-                  (i < game_count));
+    for (size_t i = 0; i < 2 * game_count; i++)
+        ck_assert(json_bool(visitor_ask(bob, "{'op':'new','game':'%s'}", games[i / 2]->name),
+                            "ok") == (i % 2 == 0));
     visitor_leave(ann);
     ck_assert_uint_eq(stage->arcade.open_matches, game_count);
     ASSERT_JSON(visitor_ask(bob, "{'op':'new','game':'rogue'}"), "ok", "true");
     ASSERT_JSON(visitor_ask(bob, "{'op':'create','game':'rogue'}"), "ok", "true");
 }
 
-TEST(a_full_queue_of_hashes_or_thoughts_refuses_and_leaves_the_session_free)
+TEST(a_full_queue_of_hashes_refuses_and_leaves_the_session_free)
 {
     Stage *stage = stage_with_ann();
-    Visitor *visitor = from(stage, "203.0.113.1");
-    visitor_ask(visitor, "{'op':'new','game':'hangman'}");
-    stage->arcade.jobs[LANE_HASH] = stage->arcade.jobs[LANE_THINK] = 1000;
+    Visitor *first = from(stage, "::1"), *visitor = from(stage, "203.0.113.1");
+    stage->arcade.limits.hashes = 1;
+    stage->stalled[LANE_HASH] = true;
+    visitor_send(first, LOGIN("right one"));
+    stage_settle(stage);
     for (int i = 0; i < 20; i++)
         ASSERT_LIMITED(visitor_ask(visitor, LOGIN("right one")), "password_checks");
-    ASSERT_LIMITED(visitor_ask(visitor, "{'op':'hint'}"), "coach");
-    ck_assert(!visitor->session.match->hinted);
-    stage->arcade.jobs[LANE_HASH] = stage->arcade.jobs[LANE_THINK] = 0;
+    stage->stalled[LANE_HASH] = false;
+    stage_settle(stage);
     ASSERT_JSON(visitor_ask(visitor, LOGIN("right one")), "ok", "true");
 }
 
@@ -199,11 +200,11 @@ TEST(a_listener_who_falls_too_far_behind_is_told_and_closed)
 TEST_EACH(a_turn_ends_after_so_many_lines_or_so_much_output, 2)
 {
     static const char *const requests[] = {"{\"op\":\"ping\"}\n", "{\"op\":\"stats\"}\n"};
-    Session *session = &from(stage_create(), "::1")->session;
+    Visitor *visitor = from(stage_create(), "::1");
     Buffer flood = {0};
     while (flood.length < 30000)
         buffer_append_string(&flood, requests[round]);
-    size_t lines = session_feed(session, flood.data, flood.length) / strlen(requests[round]);
+    size_t lines = visitor_feed(visitor, flood.data, flood.length) / strlen(requests[round]);
     ck_assert(round ? lines > 0 && lines < 16 : lines == SESSION_LINES_A_TURN);
     buffer_fini(&flood);
 }

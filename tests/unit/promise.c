@@ -11,14 +11,14 @@ TEST(the_last_reply_waits_for_its_commit_and_holds_nobody_else)
     Stage *stage = stage_create();
     Visitor *member = visitor_member(stage, "ann"), *other = visitor_member(stage, "bob"),
             *guest = visitor_arrive(stage, AUDIENCE_JSON);
-    stage->store_stalled = true;
+    stage->stalled[LANE_STORE] = true;
     visitor_send(member, NEW_AND_RESIGN "\n{'op':'ping'}");
     visitor_send(guest, NEW_AND_RESIGN);
     stage_pass(stage, HOLD_MOST_MS - 1);
     ck_assert_int_eq(test_count(visitor_take(member), "\n"), 1);
     ASSERT_HAS(visitor_take(guest), "resigned");
     ASSERT_JSON(visitor_ask(other, "{'op':'new','game':'rogue'}"), "ok", "true");
-    stage->store_stalled = false;
+    stage->stalled[LANE_STORE] = false;
     stage_settle(stage);
     const char *released = visitor_take(member);
     ASSERT_HAS(released, "resigned");
@@ -31,7 +31,7 @@ TEST(each_overdue_reply_is_marked_in_its_own_time)
 {
     Stage *stage = stage_create();
     Visitor *member = visitor_member(stage, "ann");
-    stage->store_stalled = true;
+    stage->stalled[LANE_STORE] = true;
     visitor_send(member, NEW_AND_RESIGN "\n" NEW_AND_RESIGN);
     stage_pass(stage, 500);
     visitor_send(member, "{'op':'quit'}");
@@ -70,13 +70,13 @@ TEST(only_the_last_200_matches_wait_or_stay_but_all_count)
     Stage *stage = stage_create();
     Visitor *member = visitor_member(stage, "ann");
     for (int round_of = 0; round_of < 2; round_of++) {
-        stage->store_stalled = true;
+        stage->stalled[LANE_STORE] = true;
         for (int i = 0; i < 300; i++)
             visitor_send(member, NEW_AND_RESIGN);
         stage_pass(stage, 10000);
         ck_assert_uint_le(
             BUFFER_COUNT(&member->session.player->registration->pending.finished, Match *), 200);
-        stage->store_stalled = false;
+        stage->stalled[LANE_STORE] = false;
         stage_pass(stage, 1000);
     }
     stage_restart(stage);
@@ -93,26 +93,17 @@ TEST(only_the_last_200_matches_wait_or_stay_but_all_count)
 
 #define CREDENTIALS "'name':'ann','password':'the first one'}"
 
-// Runs the next job of a lane, and nothing that follows from it.
-static void step(Stage *stage, Lane lane)
-{
-    Job *job = LIST_ITEM(stage->jobs[lane].first, Job, link);
-    list_remove(&stage->jobs[lane], &job->link);
-    job->run(job);
-    job->done(job);
-}
-
 TEST(a_sign_up_that_is_cut_off_leaves_no_account)
 {
     Stage *stage = stage_create();
     Visitor *guest = visitor_arrive(stage, AUDIENCE_JSON);
-    stage->store_stalled = true;
+    stage->stalled[LANE_STORE] = true;
     visitor_send(guest, "{'op':'register'," CREDENTIALS);
     stage_settle(stage);
-    step(stage, LANE_STORE);
-    step(stage, LANE_HASH);
+    stage_step(stage, LANE_STORE);
+    stage_step(stage, LANE_HASH);
     visitor_leave(guest);
-    stage->store_stalled = false;
+    stage->stalled[LANE_STORE] = false;
     stage_settle(stage);
     ck_assert_str_eq(server_query("SELECT count(*) FROM players"), "0");
 }
@@ -122,12 +113,12 @@ TEST(a_login_fails_if_the_password_changes_while_it_is_checked)
     Stage *stage = stage_create();
     Visitor *late = visitor_arrive(stage, AUDIENCE_JSON);
     visitor_ask(visitor_arrive(stage, AUDIENCE_JSON), "{'op':'register'," CREDENTIALS);
-    stage->store_stalled = true;
+    stage->stalled[LANE_STORE] = true;
     visitor_send(late, "{'op':'login'," CREDENTIALS);
     stage_settle(stage);
-    step(stage, LANE_STORE);
+    stage_step(stage, LANE_STORE);
     server_query("UPDATE players SET password_hash = 'another'");
-    stage->store_stalled = false;
+    stage->stalled[LANE_STORE] = false;
     stage_settle(stage);
     ASSERT_HAS(visitor_take(late), "bad_credentials");
 }

@@ -230,23 +230,23 @@ static void count_served(Session *session)
 
 TEST(a_reply_does_not_wait_for_a_crowd_and_the_crowd_misses_nothing)
 {
-    enum { CROWD = 5 * ARCADE_CROWD_A_TURN };
+    enum { CROWD = 5 * CHANNEL_AT_ONCE };
     Stage *stage = stage_create();
     Visitor *ann = visitor_arrive(stage, AUDIENCE_JSON), *crowd[CROWD];
     for (int i = 0; i < CROWD; i++)
         visitor_ask(crowd[i] = visitor_arrive(stage, AUDIENCE_JSON), "{'op':'chat','on':true}");
     const char *line = "{\"op\":\"say\",\"text\":\"hello\"}\n";
-    session_feed(&ann->session, line, strlen(line));
+    visitor_feed(ann, line, strlen(line));
     session_wake(&ann->session);
     visitor_leave(crowd[CROWD / 2]);
     stage_settle(stage);
     for (int i = 0; i < CROWD; i++)
         ck_assert_int_eq(test_count(visitor_take(crowd[i]), "hello"), i != CROWD / 2);
-    session_feed(&ann->session, line, strlen(line));
+    visitor_feed(ann, line, strlen(line));
     session_wake(&ann->session);
     arcade_serve_woken(&stage->arcade, count_served);
-    ck_assert(!ann->session.in_crowd && !stage->arcade.woken.count);
-    ck_assert_int_eq(served, 2 * ARCADE_CROWD_A_TURN + 1);
+    ck_assert(!stage->arcade.woken.count);
+    ck_assert_int_eq(served, CHANNEL_AT_ONCE + 1);
 }
 
 TEST(a_seated_person_gets_no_menu_and_leaves_in_korean_without_quitting)

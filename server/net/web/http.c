@@ -1,145 +1,160 @@
-// Answers to HTTP requests, and who may upgrade one to a WebSocket.
-#include "server/core/guard.h"
+// Answers to HTTP requests: the page, the operator's figures, and the way into a WebSocket.
+#include <stdlib.h>
+#include <strings.h>
+
 #include "server/core/metrics.h"
-#include "server/net/web/client.h"
+#include "server/net/web.h"
+#include "server/net/web/upgrade.h"
+#include "server/net/web/websocket.h"
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
+#define PAGE_HEADERS                                                                     \
+    "content-security-policy: default-src 'none'; script-src 'self'; style-src 'self';"  \
+    " img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none';"          \
+    " frame-ancestors 'none'; require-trusted-types-for 'script'\r\n"                    \
+    "x-content-type-options: nosniff\r\nreferrer-policy: no-referrer\r\ncache-control: " \
+    "no-cache\r\n"
 
-static const char *const page_headers[][2] = {
-    {"content-security-policy:",
-     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
-     " base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
-     " require-trusted-types-for 'script'"},
-    {"x-content-type-options:", "nosniff"},
-    {"referrer-policy:", "no-referrer"},
-    {"cache-control:", "no-cache"},
-};
+const bool web_is_built = true;
 
 typedef struct {
-    char text[256];
-} Header;
+    Opener opener;
+    Connection *connection;
+    const Ports *ports;
+    Port port;
+    bool from_proxy;
+    HttpRequest request;
+} Http;
 
-// Empty if it is missing, and "?" if it is too long.
-static Header header_of(const WebClient *client, enum lws_token_indexes token)
+// `status` has its words, and may go on with more headers.
+static void respond(Http *http, const char *status, const char *type, const char *body,
+                    size_t length)
 {
-    Header header = {""};
-    if (lws_hdr_copy(client->wsi, header.text, sizeof header.text, token) < 0)
-        SET_STRING(header.text, "?");
-    return header;
+    const HttpRequest *request = &http->request;
+    bool last = request->state != HTTP_WHOLE || !request->keep_alive;
+    Buffer out = {0};
+    buffer_printf(
+        &out, "HTTP/1.1 %s\r\ncontent-type: %s\r\ncontent-length: %zu\r\n" PAGE_HEADERS "%s\r\n",
+        status, type, length, last ? "connection: close\r\n" : "");
+    if (request->parser.method != HTTP_HEAD)
+        buffer_append(&out, body, length);
+    http->connection->finishing = last;
+    connection_send(http->connection, out.data, out.length);
+    buffer_fini(&out);
 }
 
-static bool send_response(WebClient *client, unsigned status, const char *type, const char *body,
-                          size_t length)
+static void say(Http *http, const char *status, const char *words)
 {
-    struct lws *wsi = client->wsi;
-    unsigned char room[LWS_PRE + 1024], *start = room + LWS_PRE, *at = start,
-                                        *end = room + sizeof room;
-    bool failed = lws_add_http_common_headers(wsi, status, type, length, &at, end);
-    for (size_t i = 0; i < COUNT_OF(page_headers) && !failed; i++)
-        failed = lws_add_http_header_by_name(wsi, (const unsigned char *)page_headers[i][0],
-                                             (const unsigned char *)page_headers[i][1],
-                                             (int)strlen(page_headers[i][1]), &at, end);
-    return !failed && !lws_finalize_write_http_header(wsi, start, &at, end) &&
-           (!length || lws_hdr_total_length(wsi, WSI_TOKEN_HEAD_URI) ||
-            lws_write(wsi, web_with_headroom(client->web, body, length), length,
-                      LWS_WRITE_HTTP_FINAL) >= 0);
+    respond(http, status, PLAIN_TEXT, words, strlen(words));
 }
 
-static bool send_words(WebClient *client, unsigned status, const char *words)
+static void send_for_operator(Http *http, const char *path)
 {
-    return send_response(client, status, PLAIN_TEXT, words, strlen(words));
-}
-
-static bool send_for_operator(WebClient *client, const char *path)
-{
-    const Arcade *arcade = client->web->connections->arcade;
-    if (strcmp(path, "/healthz") == 0)
-        return arcade->saver.failing
-                   ? send_words(client, HTTP_STATUS_SERVICE_UNAVAILABLE, "the store fails\n")
-                   : send_words(client, HTTP_STATUS_OK, "ok\n");
-    if (strcmp(path, "/metrics") != 0)
-        return send_words(client, HTTP_STATUS_NOT_FOUND, "There are /healthz and /metrics.\n");
-    Buffer text = {0};
-    metrics_write(arcade, &text);
-    bool sent = send_response(client, HTTP_STATUS_OK, "text/plain; version=0.0.4; charset=utf-8",
-                              text.data, text.length);
-    buffer_fini(&text);
-    return sent;
-}
-
-static bool send_page(WebClient *client, const char *path)
-{
-    const SiteFile *file = site_find(&client->web->connections->arcade->content->site, path);
-    return file ? send_response(client, HTTP_STATUS_OK, file->type, file->bytes.data,
-                                file->bytes.length)
-                : send_words(client, HTTP_STATUS_NOT_FOUND, "There is no such page.\n");
-}
-
-int http_answer(WebClient *client, const char *path)
-{
-    struct lws *wsi = client->wsi;
-    if (client->connection.stage != STAGE_ARRIVING)
-        return -1;
-    if (!lws_hdr_total_length(wsi, WSI_TOKEN_GET_URI) &&
-        !lws_hdr_total_length(wsi, WSI_TOKEN_HEAD_URI)) {
-        send_words(client, HTTP_STATUS_METHOD_NOT_ALLOWED, "Only GET and HEAD.\n");
-        return -1;
+    const Arcade *arcade = http->connection->owner->arcade;
+    if (strcmp(path, "/healthz") == 0 && arcade->saver.failing) {
+        say(http, "503 Service Unavailable", "the store fails\n");
+    } else if (strcmp(path, "/healthz") == 0) {
+        say(http, "200 OK", "ok\n");
+    } else if (strcmp(path, "/metrics") == 0) {
+        Buffer text = {0};
+        metrics_write(arcade, &text);
+        respond(http, "200 OK", "text/plain; version=0.0.4; charset=utf-8", text.data, text.length);
+        buffer_fini(&text);
+    } else {
+        say(http, "404 Not Found", "There are /healthz and /metrics.\n");
     }
-    connection_await_handshake(&client->connection);
-    bool sent = (client->port == PORT_METRICS ? send_for_operator : send_page)(client, path);
-    return sent && !lws_http_transaction_completed(wsi) ? 0 : -1;
 }
 
-static bool is_listed(const char *origin, const char *list)
+static void send_page(Http *http, const char *path)
 {
-    size_t length = strlen(origin);
-    for (const char *at = list; at && *at; at += strcspn(at, ", "), at += strspn(at, ", "))
-        if (strncasecmp(at, origin, length) == 0 && strchr(", /", at[length]))
-            return true;
+    const SiteFile *file = site_find(&http->connection->owner->arcade->content->site, path);
+    if (file)
+        respond(http, "200 OK", file->type, file->bytes.data, file->bytes.length);
+    else
+        say(http, "404 Not Found", "There is no such page.\n");
+}
+
+// Returns whether the connection is a WebSocket now.
+static bool upgrade(Http *http)
+{
+    HttpRequest *request = &http->request;
+    const char *key = http_request_header(request, HEADER_WEBSOCKET_KEY);
+    const char *version = http_request_header(request, HEADER_WEBSOCKET_VERSION);
+    if (http->port != PORT_WEB || !upgrade_has_own_origin(request, http->ports->web_origins)) {
+        say(http, "403 Forbidden",
+            "No WebSocket for that origin; the operator can list it in --web-origins.\n");
+    } else if (!version || strcmp(version, "13") != 0) {
+        say(http, "426 Upgrade Required\r\nsec-websocket-version: 13",
+            "Only version 13 of WebSocket.\n");
+    } else if (!key || !websocket_key_is_sound(key)) {
+        say(http, "400 Bad Request", "Sec-WebSocket-Key must be 16 bytes in Base64.\n");
+    } else {
+        if (http->from_proxy)
+            upgrade_heed_proxy(request, http->connection);
+        websocket_begin(http->connection, key);
+        return true;
+    }
     return false;
 }
 
-// Only browsers send an Origin, and only there could another site act in a player's name.
-static bool has_own_origin(const WebClient *client)
+// Any other upgrade, such as to HTTP/2, is declined by answering as usual.
+static bool asks_for_websocket(HttpRequest *request)
 {
-    Header origin = header_of(client, WSI_TOKEN_ORIGIN), host = header_of(client, WSI_TOKEN_HOST);
-    const char *scheme_end = strstr(origin.text, "://");
-    return !*origin.text ||
-           (scheme_end && (strcasecmp(scheme_end + 3, host.text) == 0 ||
-                           is_listed(origin.text, client->web->ports->web_origins)));
+    const char *protocol = http_request_header(request, HEADER_UPGRADE);
+    return request->asks_upgrade && request->parser.method == HTTP_GET && protocol &&
+           strcasestr(protocol, "websocket");
 }
 
-// Otherwise all whom a proxy on this machine passes on would count as local, and as encrypted.
-static void heed_proxy(WebClient *client)
+// Returns whether HTTP has ended with it.
+static bool answer(Http *http)
 {
-    char forwarded[1024] = "", scheme[8] = "";
-    if (!client->from_proxy || !lws_hdr_total_length(client->wsi, WSI_TOKEN_X_FORWARDED_FOR))
-        return;
-    lws_hdr_copy(client->wsi, forwarded, sizeof forwarded, WSI_TOKEN_X_FORWARDED_FOR);
-    const char *last = forwarded + strlen(forwarded); // the proxy wrote only this one
-    while (last > forwarded && !strchr(", ", last[-1]))
-        last--;
-    Address address;
-    if (!address_parse(last, &address, &(int){0}))
-        address = (Address){{0}};
-    const char *name = "x-forwarded-proto:";
-    lws_hdr_custom_copy(client->wsi, scheme, sizeof scheme, name, (int)strlen(name));
-    Arcade *arcade = client->web->connections->arcade;
-    Peer *peer = &client->connection.session.peer;
-    guard_depart(arcade, peer);
-    *peer = guard_arrive(arcade, &address, strcmp(scheme, "https") == 0);
+    HttpRequest *request = &http->request;
+    if (request->state == HTTP_TOO_LARGE)
+        say(http, "431 Request Header Fields Too Large", "A request has up to 32 KiB.\n");
+    else if (request->state == HTTP_MALFORMED)
+        say(http, "400 Bad Request", "That is not HTTP/1.1.\n");
+    else if (request->parser.method != HTTP_GET && request->parser.method != HTTP_HEAD)
+        say(http, "405 Method Not Allowed\r\nallow: GET, HEAD", "Only GET and HEAD.\n");
+    else if (asks_for_websocket(request))
+        return upgrade(http);
+    else if (http->port == PORT_METRICS)
+        send_for_operator(http, http_request_take_path(request));
+    else
+        send_page(http, http_request_take_path(request));
+    return false;
 }
 
-int http_check_upgrade(WebClient *client)
+// One request a turn.
+static size_t read_request(Opener *opener, Connection *connection, const char *bytes, size_t length)
 {
-    if (client->connection.stage != STAGE_ARRIVING)
-        return -1;
-    if (client->port != PORT_WEB || !has_own_origin(client))
-        return send_words(
-                   client, HTTP_STATUS_FORBIDDEN,
-                   "No WebSocket for that origin; the operator can list it in --web-origins.\n")
-                   ? 1
-                   : -1;
-    heed_proxy(client);
-    return 0;
+    Http *http = (Http *)opener;
+    size_t taken = http_request_read(&http->request, bytes, length);
+    opener->memory = sizeof *http + 2 * http->request.size;
+    if (http->request.state == HTTP_INCOMPLETE)
+        return taken;
+    // The unwelcome may load the page, which tells them why, but not stay.
+    if (!connection_is_unwelcome(connection))
+        connection_await_handshake(connection);
+    if (answer(http)) {
+        connection_set_opener(connection, NULL);
+        return taken;
+    }
+    http_request_fini(&http->request);
+    http_request_init(&http->request);
+    opener->memory = sizeof *http;
+    return taken;
+}
+
+static void destroy(Opener *opener)
+{
+    http_request_fini(&((Http *)opener)->request);
+    free(opener);
+}
+
+void web_begin(Connection *connection, const Ports *ports, Port port, bool from_proxy)
+{
+    Http *http = memory_zeroed(sizeof *http);
+    *http = (Http){{read_request, destroy, sizeof *http}, connection, ports, port, from_proxy};
+    http_request_init(&http->request);
+    connection_set_opener(connection, &http->opener);
 }

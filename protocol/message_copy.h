@@ -1,0 +1,13 @@
+// A message together with all that its fields borrow, so that it can be written later or on another
+// thread.
+#pragma once
+
+#include "protocol/message.h"
+
+typedef struct {
+    Value value;
+    Buffer blocks; // void *
+} MessageCopy;
+
+MessageCopy message_copy(Value value);
+void message_copy_fini(MessageCopy *copy);

@@ -1,0 +1,165 @@
+#include "server/core/memory_budget.h"
+
+#include <sys/param.h>
+
+#include "common/log.h"
+#include "server/core/arcade.h"
+
+enum {
+    MODEST_BYTES = 64 << 10, // so little is not refused for what others at its address hold
+    SMALLEST_LIMIT = 4 << 20,
+    RECOVERY_MS = 30000,
+};
+
+const Message refusal_memory = {REFUSAL("memory_limit", "error.memory")};
+
+static size_t configured_limit(const Arcade *arcade)
+{
+    return (size_t)arcade->limits.memory_mb << 20;
+}
+
+void memory_budget_init(Arcade *arcade)
+{
+    arcade->memory =
+        (MemoryBudget){.limit = configured_limit(arcade), .nobody = {.arcade = arcade, .users = 1}};
+}
+
+size_t memory_budget_used(const Arcade *arcade)
+{
+    return arcade->memory.used + arcade->saver.waiting_bytes;
+}
+
+size_t memory_budget_player_share(const Arcade *arcade)
+{
+    return arcade->memory.limit / 8;
+}
+
+static size_t address_share(const Arcade *arcade)
+{
+    return 2 * memory_budget_player_share(arcade);
+}
+
+bool memory_budget_is_overdrawn(const Quota *quota)
+{
+    return quota->bytes > address_share(quota->arcade);
+}
+
+// The magnitude of the largest quota, or 0 if none holds anything.
+static int top_magnitude(const MemoryBudget *budget)
+{
+    int magnitude = MEMORY_BUDGET_MAGNITUDES - 1;
+    while (magnitude && !budget->quotas[magnitude].count)
+        magnitude--;
+    return magnitude;
+}
+
+static bool is_exceeded(const Arcade *arcade)
+{
+    return memory_budget_used(arcade) - arcade->memory.nobody.bytes > arcade->memory.limit;
+}
+
+// One at a time, so that the loop goes on in between.
+static void reclaim(Deadline *deadline)
+{
+    Arcade *arcade = CONTAINER_OF(deadline, Arcade, memory.reclaim);
+    MemoryBudget *budget = &arcade->memory;
+    Quota *quota = LIST_ITEM(budget->quotas[top_magnitude(budget)].first, Quota, sized);
+    if (!quota || !is_exceeded(arcade))
+        return;
+    Charge *largest = LIST_ITEM(quota->charges.first, Charge, link);
+    LIST_EACH (&quota->charges, Charge, link, charge)
+        if (charge->bytes > largest->bytes)
+            largest = charge;
+    budget->evictions++;
+    charge_move(largest, &budget->nobody);
+    largest->evict(largest);
+    deadline_set(&arcade->deadlines, deadline, 0, reclaim);
+}
+
+static void reclaim_if_exceeded(Arcade *arcade)
+{
+    if (is_exceeded(arcade) && !deadline_is_set(&arcade->memory.reclaim))
+        deadline_set(&arcade->deadlines, &arcade->memory.reclaim, 0, reclaim);
+}
+
+void charge_resize(Charge *charge, size_t bytes)
+{
+    Quota *quota = charge->quota;
+    MemoryBudget *budget = &quota->arcade->memory;
+    int before = quota_magnitude(quota->bytes);
+    quota->bytes += bytes - charge->bytes;
+    budget->used += bytes - charge->bytes;
+    charge->bytes = bytes;
+    int after = quota_magnitude(quota->bytes);
+    if (before != after && quota != &budget->nobody) {
+        if (before)
+            list_remove(&budget->quotas[before], &quota->sized);
+        if (after)
+            list_append(&budget->quotas[after], &quota->sized);
+    }
+    reclaim_if_exceeded(quota->arcade);
+}
+
+void charge_init(Charge *charge, Quota *quota, void (*evict)(Charge *charge))
+{
+    *charge = (Charge){.quota = quota_hold(quota), .evict = evict};
+    list_append(&quota->charges, &charge->link);
+}
+
+void charge_fini(Charge *charge)
+{
+    charge_set(charge, 0);
+    list_remove(&charge->quota->charges, &charge->link);
+    quota_release(charge->quota);
+}
+
+void charge_move(Charge *charge, Quota *quota)
+{
+    if (quota == charge->quota)
+        return;
+    size_t bytes = charge->bytes;
+    charge_fini(charge);
+    charge_init(charge, quota, charge->evict);
+    charge_set(charge, bytes);
+}
+
+bool memory_budget_refuse(Refusal *refusal, const char *limit)
+{
+    *refusal = (Refusal){.kind = &refusal_memory, .limit = limit};
+    return false;
+}
+
+// Near the limit the largest are refused, and the others grow at their expense.
+bool memory_budget_permits(const Charge *charge, size_t extra, Refusal *refusal)
+{
+    const Quota *quota = charge->quota;
+    const Arcade *arcade = quota->arcade;
+    if (charge->bytes + extra > MODEST_BYTES &&
+        quota->bytes - charge->bytes > address_share(arcade))
+        return memory_budget_refuse(refusal, "address");
+    size_t wanted = memory_budget_used(arcade) + extra, eighth = arcade->memory.limit / 8;
+    if (wanted <= 7 * eighth)
+        return true;
+    bool is_largest = quota_magnitude(quota->bytes + extra) >= top_magnitude(&arcade->memory);
+    return (!is_largest && wanted <= 9 * eighth) || memory_budget_refuse(refusal, "server");
+}
+
+static void recover(Deadline *deadline)
+{
+    Arcade *arcade = CONTAINER_OF(deadline, Arcade, memory.recovery);
+    if (memory_keep_reserve())
+        arcade->memory.limit = configured_limit(arcade);
+    else
+        deadline_set(&arcade->deadlines, deadline, RECOVERY_MS, recover);
+}
+
+void memory_budget_shrink(Arcade *arcade)
+{
+    MemoryBudget *budget = &arcade->memory;
+    budget->limit = MIN(budget->limit, MAX(memory_budget_used(arcade) / 4 * 3, SMALLEST_LIMIT));
+    if (!deadline_is_set(&budget->recovery))
+        log_error("memory_short", "the system refuses memory; clients get %zu MB for a while",
+                  budget->limit >> 20);
+    deadline_set(&arcade->deadlines, &budget->recovery, RECOVERY_MS, recover);
+    reclaim_if_exceeded(arcade);
+}

@@ -1,0 +1,64 @@
+#include "server/net/scheduler.h"
+
+// Of one pass of the loop: for turns as bytes come, and for those that have waited.
+enum { PROMPT_NS = 750000, QUEUED_NS = 500000 };
+
+static bool has_enough(const Connection *connection)
+{
+    return connection->waiting.queued || !connection_wants_input(connection);
+}
+
+bool scheduler_may_read(const Connection *connection)
+{
+    const Connections *owner = connection->owner;
+    return !has_enough(connection) && owner->spent_ns < PROMPT_NS &&
+           (!owner->waiting.count || !connection_rank(connection));
+}
+
+void scheduler_defer_read(Connection *connection)
+{
+    if (has_enough(connection)) {
+        connection_set_reading(connection, false);
+        return;
+    }
+    connection->readable = true;
+    fair_queue_add(&connection->owner->waiting, &connection->waiting, connection_rank(connection));
+}
+
+static void settle_woken(Session *session)
+{
+    connection_settle(CONTAINER_OF(session, Connection, session));
+}
+
+bool scheduler_serve(Connections *connections)
+{
+    FairQueue *queue = &connections->waiting;
+    arcade_serve_woken(connections->arcade, settle_woken);
+    for (connections->spent_ns = 0; queue->count && connections->spent_ns < QUEUED_NS;) {
+        Connection *connection = CONTAINER_OF(fair_queue_take(queue), Connection, waiting);
+        // Others of its address may have had their turns since it began to wait.
+        int rank = connection_rank(connection);
+        if (rank > connection->waiting.rank + 1 && rank < FAIR_QUEUE_RANKS)
+            fair_queue_add(queue, &connection->waiting, rank);
+        else
+            connection_take_turn(connection);
+    }
+    connections->spent_ns = 0;
+    return queue->count || arcade_has_woken(connections->arcade);
+}
+
+void scheduler_stop(Connections *connections)
+{
+    LIST_EACH (&connections->all, Connection, link, connection)
+        connection_stop(connection);
+}
+
+void scheduler_fini(Connections *connections)
+{
+    buffer_fini(&connections->decrypted);
+    buffer_fini(&connections->encrypted);
+    buffer_fini(&connections->unframed);
+    buffer_fini(&connections->framed);
+    while (connections->spare_count)
+        buffer_fini(&connections->spare_outputs[--connections->spare_count]);
+}
