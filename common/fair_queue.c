@@ -22,20 +22,32 @@ void fair_queue_remove(FairQueue *queue, FairLink *item)
     queue->count--;
 }
 
+static FairLink *oldest_of(const FairQueue *queue)
+{
+    FairLink *oldest = NULL;
+    for (int rank = 0; rank < FAIR_QUEUE_RANKS; rank++) {
+        FairLink *first = LIST_ITEM(queue->ranks[rank].first, FairLink, link);
+        // Ages are differences, so that the count of arrivals may wrap around.
+        if (first &&
+            (!oldest || queue->arrivals - first->arrival > queue->arrivals - oldest->arrival))
+            oldest = first;
+    }
+    return oldest;
+}
+
 FairLink *fair_queue_take(FairQueue *queue)
 {
     if (!queue->count)
         return NULL;
-    bool wants_oldest = ++queue->departures % OLDEST_EVERY == 0;
-    FairLink *chosen = NULL;
-    for (int rank = 0; rank < FAIR_QUEUE_RANKS && (wants_oldest || !chosen); rank++) {
-        FairLink *first = LIST_ITEM(queue->ranks[rank].first, FairLink, link);
-        // Ages are differences, so that the count of arrivals may wrap around.
-        if (first &&
-            (!chosen || queue->arrivals - first->arrival > queue->arrivals - chosen->arrival))
-            chosen = first;
+    const List *best = queue->ranks;
+    while (!best->count)
+        best++;
+    FairLink *chosen = LIST_ITEM(best->first, FairLink, link);
+    // One that is alone at the best rank may put the oldest off once more.
+    if (++queue->since_oldest >= OLDEST_EVERY + (best->count == 1)) {
+        queue->since_oldest = 0;
+        chosen = oldest_of(queue);
     }
-    if (chosen)
-        fair_queue_remove(queue, chosen);
+    fair_queue_remove(queue, chosen);
     return chosen;
 }

@@ -5,7 +5,7 @@
 
 #include "common/list.h"
 
-enum { FAIR_QUEUE_RANKS = 20 };
+enum { FAIR_QUEUE_RANKS = 24 };
 
 // Embedded in what waits. A zeroed one is in no queue.
 typedef struct {
@@ -18,13 +18,14 @@ typedef struct {
 typedef struct {
     List ranks[FAIR_QUEUE_RANKS];
     size_t count;
-    uint32_t arrivals, departures;
+    uint32_t arrivals;
+    int since_oldest;
 } FairQueue;
 
 // A rank past the last counts as the last.
 void fair_queue_add(FairQueue *queue, FairLink *item, int rank);
 // For an item that is either in this queue or in none.
 void fair_queue_remove(FairQueue *queue, FairLink *item);
-// The first of the best rank, but every eighth time the one that has waited longest. NULL if the
-// queue is empty.
+// The first of the best rank, but about every eighth time the one that has waited longest. NULL if
+// the queue is empty.
 FairLink *fair_queue_take(FairQueue *queue);

@@ -37,11 +37,14 @@ void *memory_try(size_t size)
     return block;
 }
 
-static void *resize_with_reserve(void *block, size_t size)
+static void give_up_reserve(void)
 {
     memory_note_shortage();
     free(atomic_exchange(&reserve, NULL));
-    block = realloc(block, size);
+}
+
+static void *checked(void *block)
+{
     if (!block) {
         fputs("oraksil: out of memory\n", stderr);
         abort();
@@ -61,7 +64,10 @@ void *memory_resize(void *block, size_t size)
 {
     size = size ? size : 1;
     void *resized = block ? realloc(block, size) : malloc(size);
-    return resized ? resized : resize_with_reserve(block, size);
+    if (resized)
+        return resized;
+    give_up_reserve();
+    return checked(realloc(block, size));
 }
 
 void *memory_copy(const void *block, size_t size)
@@ -77,15 +83,18 @@ char *memory_string(const char *text)
 
 char *memory_format(const char *format, ...)
 {
-    va_list measuring, writing;
-    va_start(measuring, format);
-    va_copy(writing, measuring);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, measuring) + 1;
-    char *text = memory_resize(NULL, size);
-    vsnprintf(text, size, format, writing);
-    va_end(writing);
-    va_end(measuring);
-    return text;
+    va_list arguments;
+    va_start(arguments, format);
+    char *text;
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length >= 0)
+        return text;
+    give_up_reserve();
+    va_start(arguments, format);
+    length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return checked(length < 0 ? NULL : text);
 }
 
 void memory_set_string(char *target, size_t size, const char *text)

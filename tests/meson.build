@@ -15,10 +15,15 @@ foreach name, sources : tools
   executable(name, sources, c_args: test_args, dependencies: [core, uv, openssl], build_by_default: false)
 endforeach
 
+shared_module('hold', 'bench/hold.c', build_by_default: false)
+
 check = dependency('check', version: '>=0.15', required: false)
 if not check.found()
   subdir_done()
 endif
+
+vast_limit = shared_module('vast_limit', 'heavy/vast_limit.c', build_by_default: false)
+test_args += '-DVAST_LIMIT_LIBRARY="@0@"'.format(vast_limit.full_path())
 
 support = static_library(
   'support',
@@ -26,15 +31,17 @@ support = static_library(
   'support/client.c',
   'support/database.c',
   'support/fixture.c',
+  'support/flood.c',
   'support/json.c',
   'support/network.c',
   'support/process.c',
   'support/stage.c',
   'support/test.c',
   'support/web.c',
+  'support/wire.c',
   'support/witness.c',
   c_args: test_args,
-  dependencies: [core, check, sqlite],
+  dependencies: [net, check, sqlite],
   build_by_default: false,
 )
 
@@ -42,9 +49,11 @@ suites = {
   'unit': [
     'unit/addresses.c',
     'unit/baseball.c',
+    'unit/budgets.c',
     'unit/coach.c',
     'unit/common.c',
     'unit/commotion.c',
+    'unit/connections.c',
     'unit/contract.c',
     'unit/data.c',
     'unit/framing.c',
@@ -68,9 +77,11 @@ suites = {
     'integration/bots.c',
     'integration/command_line.c',
     'integration/crashes.c',
+    'integration/floods.c',
     'integration/formats.c',
     'integration/protocol.c',
     'integration/replays.c',
+    'integration/sockets.c',
     'integration/storage.c',
     'integration/text.c',
     'integration/tls.c',
@@ -79,10 +90,12 @@ suites = {
   ],
   'heavy': [
     'heavy/install.c',
+    'heavy/memory.c',
     'heavy/nodes.c',
     'heavy/outages.c',
     'heavy/page.c',
     'heavy/remote.c',
+    'heavy/web_clients.c',
   ],
 }
 foreach name, sources : suites
@@ -93,7 +106,8 @@ foreach name, sources : suites
     name == 'integration' ? [] : 'store.c',
     c_args: test_args + ['-DON_POSTGRES=@0@'.format(name == 'heavy' ? 1 : 0)],
     link_with: support,
-    dependencies: [core, check, sqlite],
+    link_depends: name == 'heavy' ? [vast_limit] : [],
+    dependencies: [net, check, sqlite],
     build_by_default: false,
   )
   test(name, runner, depends: oraksil, timeout: 1800)
@@ -102,7 +116,7 @@ endforeach
 if cc.has_argument('-fsanitize=fuzzer-no-link')
   # A real Argon2 hash would take as long as a thousand inputs.
   cheap_hashes = '-Wl,--wrap=crypto_pwhash_argon2id_str'
-  foreach name : ['commands', 'core', 'framer', 'json', 'proxy', 'template']
+  foreach name : ['commands', 'core', 'framer', 'json', 'proxy', 'template', 'web']
     executable(
       'fuzz-' + name,
       'fuzz' / name + '.c',
@@ -110,7 +124,7 @@ if cc.has_argument('-fsanitize=fuzzer-no-link')
       c_args: test_args,
       link_args: ['-fsanitize=fuzzer', cheap_hashes],
       link_with: support,
-      dependencies: [core, check, sqlite],
+      dependencies: [net, check, sqlite],
       build_by_default: false,
     )
   endforeach

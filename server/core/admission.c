@@ -5,6 +5,7 @@
 #include "common/unicode.h"
 #include "server/core/away.h"
 #include "server/core/entrance.h"
+#include "server/core/guard.h"
 #include "server/core/letters.h"
 #include "server/core/linger.h"
 #include "server/core/player.h"
@@ -127,6 +128,7 @@ static void admit(Admission *admission, Session *session)
     session_log(session, "logged_in", account->name, "logged in");
     entrance_enter(session, loader_install(&admission->loader, arcade, account),
                    admission->loader.set_aside);
+    guard_note_proof(session, session->player->registration->key);
     session->plays_only = admission->plays_only;
     session->by_token = admission->by_token;
     if (admission->lingers)

@@ -5,9 +5,13 @@
 #include "server/core/sanctions.h"
 
 enum { TEN_MINUTES_MS = 10 * 60 * 1000, HOUR_MS = 60 * 60 * 1000, OWN_GUESSES = 3 };
+enum { TRUST_MS = 7 * 24 * HOUR_MS, TRUSTED_RANKS = 1, STRANGER_RANK = 7, SUSPECT_RANKS = 3 };
 
 // What each address may still try at an account whose shared allowance strangers have used up.
 static const Rate own_rate = {"account_logins", OWN_GUESSES, HOUR_MS / OWN_GUESSES};
+
+// And all such addresses together, but for those where the account has lately been proven.
+static const Rate strangers_rate = {"account_logins", .burst = 30, .pace_ms = 1000};
 
 static const Rate room_code_rate = {"room_codes", .burst = 20, .pace_ms = 3000};
 
@@ -85,6 +89,13 @@ static Tab *own_tab(const Session *session, const char *account)
     return tab;
 }
 
+static bool may_guess_alone(const Tab *own, Tab *shared, uint64_t now, Refusal *refusal)
+{
+    return allowance_permits(own->failures, own_rate, now, refusal) &&
+           (own->trusted_until > now ||
+            allowance_take(&shared->strangers, strangers_rate, now, refusal));
+}
+
 bool guard_take_guess(Session *session, const char *account, Refusal *refusal)
 {
     Arcade *arcade = session->arcade;
@@ -94,14 +105,14 @@ bool guard_take_guess(Session *session, const char *account, Refusal *refusal)
     if (address && !allowance_permits(address->failures, address_rate(arcade), now, refusal))
         return false;
     if (account) {
+        Tab *own = own_tab(session, account), *shared = ledger_tab(&arcade->ledger, account);
         Refusal sooner;
-        bool own = allowance_take(&own_tab(session, account)->failures, own_rate, now, refusal);
-        if (!allowance_take(&ledger_tab(&arcade->ledger, account)->failures, account_rate(arcade),
-                            now, &sooner) &&
-            !own) {
+        if (!allowance_take(&shared->failures, account_rate(arcade), now, &sooner) &&
+            !may_guess_alone(own, shared, now, refusal)) {
             refusal->retry_after_ms = MIN(refusal->retry_after_ms, sooner.retry_after_ms);
             return false;
         }
+        allowance_take(&own->failures, own_rate, now, &sooner);
     }
     return !address || allowance_take(&address->failures, address_rate(arcade), now, refusal);
 }
@@ -129,10 +140,26 @@ bool guard_take_signup(Session *session, Refusal *refusal)
                                                 arcade->deadlines.now, refusal);
 }
 
-bool guard_is_under_attack(Arcade *arcade, const char *account)
+void guard_note_proof(Session *session, const char *account)
 {
-    return !allowance_permits(ledger_tab(&arcade->ledger, account)->failures, account_rate(arcade),
-                              arcade->deadlines.now, &(Refusal){0});
+    if (session->peer.tab)
+        own_tab(session, account)->trusted_until = session->arcade->deadlines.now + TRUST_MS;
+}
+
+int guard_suspicion(Session *session, const char *account)
+{
+    Arcade *arcade = session->arcade;
+    uint64_t now = arcade->deadlines.now;
+    const Tab *address = session->peer.tab;
+    int rank = quota_rank(session->peer.quota, LANE_HASH);
+    if (account && address && own_tab(session, account)->trusted_until > now)
+        return -MIN(rank, TRUSTED_RANKS);
+    // The present guess has been counted already.
+    bool has_failed = address && address->failures > now + address_rate(arcade).pace_ms;
+    bool attacked = account && !allowance_permits(ledger_tab(&arcade->ledger, account)->failures,
+                                                  account_rate(arcade), now, &(Refusal){0});
+    int to_stranger = MAX(STRANGER_RANK - rank, 0);
+    return to_stranger + SUSPECT_RANKS * (has_failed + attacked);
 }
 
 static Allowance *room_codes(const Session *session)

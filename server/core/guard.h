@@ -18,8 +18,10 @@ bool guard_objects(const Arcade *arcade, const Peer *peer);
 // was right. `account` is the name's key, or NULL if there is no such account.
 bool guard_take_guess(Session *session, const char *account, Refusal *refusal);
 void guard_give_back_guess(Session *session, const char *account);
-// Whether wrong guesses have used up the account's allowance.
-bool guard_is_under_attack(Arcade *arcade, const char *account);
+// What to add to the rank of its password's hash. It goes first at an address where the account has
+// lately been proven, and last where both have seen wrong guesses.
+int guard_suspicion(Session *session, const char *account);
+void guard_note_proof(Session *session, const char *account);
 // A room's code is counted in the same way, and given back if there is such a room.
 bool guard_take_room_code(Session *session, Refusal *refusal);
 void guard_give_back_room_code(Session *session);

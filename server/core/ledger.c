@@ -46,7 +46,7 @@ void ledger_tidy(Ledger *ledger, uint64_t now)
     for (int i = 0; i < TIDIED_AT_ONCE && ledger->idle.count; i++) {
         Tab *oldest = LIST_ITEM(ledger->idle.first, Tab, idle);
         uint64_t whole_at = MAX(MAX(oldest->failures, oldest->signups), oldest->room_codes);
-        if (whole_at <= now || ledger->idle.count > MOST_IDLE) {
+        if (MAX(whole_at, oldest->trusted_until) <= now || ledger->idle.count > MOST_IDLE) {
             forget(ledger, oldest);
         } else {
             list_remove(&ledger->idle, &oldest->idle);

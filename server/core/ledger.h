@@ -10,8 +10,10 @@
 typedef struct Tab {
     int32_t connections;
     Allowance failures, signups, room_codes;
-    struct Quota *quota; // while anything of the address is here
-    Link idle;           // while it has no quota
+    Allowance strangers;    // of an account whose `failures` are used up
+    uint64_t trusted_until; // of an account at an address
+    struct Quota *quota;    // while anything of the address is here
+    Link idle;              // while it has no quota
     UT_hash_handle hh;
     char subject[];
 } Tab;

@@ -73,8 +73,7 @@ static void on_account_found(Task *task)
     else if (!may_be_password)
         turn_down(login);
     else
-        task_hash(task, guard_is_under_attack(task->arcade, login->name.key), verify_password,
-                  on_verified);
+        task_hash(task, guard_suspicion(session, login->name.key), verify_password, on_verified);
 }
 
 static void find_account(Task *task)

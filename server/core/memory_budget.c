@@ -129,7 +129,7 @@ bool memory_budget_refuse(Refusal *refusal, const char *limit)
     return false;
 }
 
-// Near the limit the largest are refused, and the others grow at their expense.
+// Near the limit the largest are refused, and those with under half as much grow at their expense.
 bool memory_budget_permits(const Charge *charge, size_t extra, Refusal *refusal)
 {
     const Quota *quota = charge->quota;
@@ -140,7 +140,7 @@ bool memory_budget_permits(const Charge *charge, size_t extra, Refusal *refusal)
     size_t wanted = memory_budget_used(arcade) + extra, eighth = arcade->memory.limit / 8;
     if (wanted <= 7 * eighth)
         return true;
-    bool is_largest = quota_magnitude(quota->bytes + extra) >= top_magnitude(&arcade->memory);
+    bool is_largest = quota_magnitude(quota->bytes + extra) + 1 >= top_magnitude(&arcade->memory);
     return (!is_largest && wanted <= 9 * eighth) || memory_budget_refuse(refusal, "server");
 }
 
@@ -156,7 +156,10 @@ static void recover(Deadline *deadline)
 void memory_budget_shrink(Arcade *arcade)
 {
     MemoryBudget *budget = &arcade->memory;
-    budget->limit = MIN(budget->limit, MAX(memory_budget_used(arcade) / 4 * 3, SMALLEST_LIMIT));
+    // At first it is enough to refuse the largest. If the shortage goes on, some of them must go.
+    size_t sixteenths = deadline_is_set(&budget->recovery) ? 12 : 17;
+    size_t limit = memory_budget_used(arcade) / 16 * sixteenths;
+    budget->limit = MIN(budget->limit, MAX(limit, SMALLEST_LIMIT));
     if (!deadline_is_set(&budget->recovery))
         log_error("memory_short", "the system refuses memory; clients get %zu MB for a while",
                   budget->limit >> 20);

@@ -86,7 +86,7 @@ static void on_account(Task *task)
     else if (!guard_take_guess(session, account, &refusal))
         session_refuse(session, &refusal);
     else
-        task_hash(task, false, prove, on_proven);
+        task_hash(task, guard_suspicion(session, account), prove, on_proven);
 }
 
 // Even if the session has gone, or another has taken the player over, nobody may play on as it.

@@ -59,6 +59,8 @@ static void forget_the_past(Quota *quota)
 void quota_spend(Quota *quota, int clock, uint64_t nanoseconds)
 {
     forget_the_past(quota);
+    if (clock == LANE_HASH) // all are alike, so a slow one says only that the machine is busy
+        nanoseconds = MIN(nanoseconds, usual_ns[clock]);
     quota->spent_ns[clock] = (uint32_t)MIN(quota->spent_ns[clock] + nanoseconds, UINT32_MAX);
 }
 

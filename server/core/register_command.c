@@ -47,6 +47,7 @@ static void on_created(Task *task)
     signup->unclaimed = false;
     player_register(session->player, &signup->account);
     saver_touch(session->player);
+    guard_note_proof(session, signup->name.key);
     session_log(session, "registered", signup->account.name, "registered");
     if (session->player->member)
         SET_STRING(session->player->member->name, signup->account.name);
@@ -85,7 +86,7 @@ static void on_name_checked(Task *task)
     } else if (!guard_take_signup(task->session, &refusal)) {
         session_refuse(task->session, &refusal);
     } else if (*signup->password.text) {
-        task_hash(task, false, hash_password, on_hashed);
+        task_hash(task, guard_suspicion(task->session, NULL), hash_password, on_hashed);
     } else {
         signup->key = play_key_make(signup->account.secrets.key_hash);
         task_run(task, LANE_STORE, create_account, on_created);

@@ -4,7 +4,7 @@
 
 #include "server/core/output.h"
 
-enum { BUSY_RETRY_MS = 1000, SUSPECT_RANKS = 3 };
+enum { BUSY_RETRY_MS = 1000 };
 
 const Message refusal_busy = {REFUSAL("rate_limited", "error.busy")};
 const Message refusal_store_failed = {REFUSAL("store_failed", "error.store_failed")};
@@ -140,10 +140,10 @@ void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then)
     submit(task, lane, 0, work, then);
 }
 
-void task_hash(Task *task, bool suspect, TaskFn *work, TaskFn *then)
+void task_hash(Task *task, int suspicion, TaskFn *work, TaskFn *then)
 {
     List *waiting = &task->arcade->awaiting_hash;
-    submit(task, LANE_HASH, suspect ? SUSPECT_RANKS : 0, work, then);
+    submit(task, LANE_HASH, suspicion, work, then);
     list_append(waiting, &task->awaiting);
     if (waiting->count <= (size_t)task->arcade->limits.hashes)
         return;

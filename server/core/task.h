@@ -31,8 +31,8 @@ void *task_create_unattended(Arcade *arcade, Session *session, size_t size, Task
 // `work` runs on the lane's thread, and `then` on the loop, where it runs another step or answers.
 void task_run(Task *task, Lane lane, TaskFn *work, TaskFn *then);
 // The same for hashing a password. When too many wait, `work` is skipped for the one that would
-// come last. A `suspect` one waits behind the others.
-void task_hash(Task *task, bool suspect, TaskFn *work, TaskFn *then);
+// come last. `suspicion` is added to its rank.
+void task_hash(Task *task, int suspicion, TaskFn *work, TaskFn *then);
 // The task holds `bytes` besides itself, and is about to take `extra` more. On false the request
 // has been refused.
 bool task_claim_memory(Task *task, size_t bytes, size_t extra);

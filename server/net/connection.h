@@ -73,7 +73,13 @@ typedef struct {
     char input[32 << 10];
 } Connections;
 
-typedef enum { STAGE_ARRIVING, STAGE_DETECTING, STAGE_OPEN, STAGE_LINGERING, STAGE_CLOSED } Stage;
+typedef enum {
+    STAGE_ARRIVING,
+    STAGE_DETECTING,
+    STAGE_OPEN,
+    STAGE_LINGERING,
+    STAGE_CLOSED
+} ConnectionStage;
 
 // Embedded, zeroed, in what its transport keeps.
 struct Connection {

@@ -16,14 +16,21 @@ static int count_threads(Lane lane)
     return lane == LANE_HASH ? MAX(MIN(cores - 1, WORKERS_MOST_THREADS), 1) : 1;
 }
 
+// A rush of logins or hints must not slow play down. A hash gives way least, since it is long and
+// cannot be cut up.
+static void give_way(Lane lane)
+{
+    static const int niceness[LANES] = {
+        [LANE_HASH] = 1, [LANE_THINK] = 13, [LANE_RENDER] = 13, [LANE_HANDSHAKE] = 13};
+    id_t thread = (id_t)gettid();
+    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + niceness[lane]);
+}
+
 static void work(void *argument)
 {
-    enum { BACKGROUND_NICENESS = 10 };
     WorkQueue *queue = argument;
     Workers *workers = queue->workers;
-    if (queue != &workers->queues[LANE_STORE] &&
-        queue != &workers->queues[LANE_POST]) // a rush of logins or hints must not slow play down
-        setpriority(PRIO_PROCESS, (id_t)gettid(), BACKGROUND_NICENESS);
+    give_way((Lane)(queue - workers->queues));
     uv_mutex_lock(&workers->mutex);
     while (!workers->stopping) {
         FairLink *next = fair_queue_take(&queue->waiting);

@@ -12,6 +12,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 import crowd
+import largest
 import nodes
 import wide
 from servers import (
@@ -161,6 +162,10 @@ def commands(effort: Effort) -> None:
         verdict("longest hold on the loop in ms", wide.report(scale, min(effort.rounds, 3)), 2)
 
 
+def extremes(effort: Effort) -> None:
+    verdict("longest hold on the loop in ms", largest.report(min(effort.rounds, 3)), 2)
+
+
 def company(effort: Effort) -> None:
     duel_count, count, seconds = 7500, 5000, 2 * effort.rounds
 
@@ -245,6 +250,7 @@ SECTIONS: dict[str, Callable[[Effort], None]] = {
         registered,
         million,
         commands,
+        extremes,
         company,
         coach,
         idle,

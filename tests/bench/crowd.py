@@ -45,8 +45,9 @@ COPY_PLAYER = """
 
 
 class Client:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, proxy_header: bytes = b"") -> None:
         self.socket = socket.create_connection(("127.0.0.1", server.json_port))
+        self.socket.sendall(proxy_header)
         self.lines = self.socket.makefile("rb")
         self.lines.readline()
         self.last_ms = 0.0

@@ -1,9 +1,11 @@
 """Starting the server and its baselines on one core, and the load client on another."""
 
 import json
+import mmap
 import os
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -115,3 +117,21 @@ def run_client(program: str, *arguments: object, transport: str = "") -> Figures
         subprocess.check_output(command, env={"LOAD_TRANSPORT": transport, **os.environ})
     )
     return figures
+
+
+class HoldMeter:
+    """The longest CPU time that the server's loop has taken between two waits."""
+
+    def __init__(self, folder: str) -> None:
+        path = Path(folder, "hold")
+        path.write_bytes(bytes(8))
+        with path.open("r+b") as file:
+            self.longest = mmap.mmap(file.fileno(), 8)
+        preload = ["env", f"HOLD_FILE={path}", f"LD_PRELOAD={BUILD}/tests/libhold.so"]
+        self.wrapper = tuple(pinned(SERVER_CORE, [*preload]))
+
+    def take_us(self) -> float:
+        """Since the last call."""
+        nanoseconds = int.from_bytes(self.longest[:], sys.byteorder)
+        self.longest[:] = bytes(8)
+        return nanoseconds / 1000

@@ -4,12 +4,10 @@ import itertools
 import json
 import random
 import re
-import select
 import socket
 import statistics
 import string
 import subprocess
-import time
 from collections import defaultdict
 from contextlib import ExitStack, closing
 from functools import partial
@@ -17,7 +15,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 import crowd
-from servers import BUILD, Server, certificate, oraksil, scratch
+from servers import BUILD, HoldMeter, Server, certificate, oraksil, scratch
 from tour import Tour
 from wires import HOST, INTERFACES, Json
 
@@ -46,12 +44,13 @@ def bystander(server: Server, **request: object) -> socket.socket:
 
 
 class Stopwatch:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, meter: HoldMeter) -> None:
+        self.meter = meter
         self.thread = Path(f"/proc/{server.pid}/task/{server.pid}")
         self.prober = Json(server)
         self.metrics_port = server.others["metrics"]
         self.cpu: Costs = defaultdict(lambda: defaultdict(list))
-        self.waits: Costs = defaultdict(lambda: defaultdict(list))
+        self.holds: Costs = defaultdict(lambda: defaultdict(list))
         self.ops: set[str] = set()
 
     def count_refusals(self) -> int:
@@ -70,30 +69,16 @@ class Stopwatch:
             pass
         return int((self.thread / "schedstat").read_text().split()[0]) / 1000
 
-    def longest_wait_us(self, me: Json) -> float:
-        """The longest that another client waits for the answer to a ping meanwhile."""
-        longest, waiting = 0.0, select.poll()
-        waiting.register(me.socket, select.POLLIN)
-        while not longest or not waiting.poll(0) or not self.loop_sleeps():
-            began = time.perf_counter()
-            self.prober.ask("ping")
-            longest = max(longest, time.perf_counter() - began)
-        return longest * 1e6
-
-    def time(
-        self, interface: str, me: Json, probing: bool, remark: str, op: str, /, **fields: object
-    ) -> str:
+    def time(self, interface: str, me: Json, remark: str, op: str, /, **fields: object) -> str:
         if op in me.lacks:
             return ""
         self.ops.add(op)
         label = f"{op}: {remark}" if remark else op
         refusals, before = self.count_refusals(), self.loop_cpu_us()
-        me.send(op, **fields)
-        if probing:
-            self.waits[label][interface].append(self.longest_wait_us(me))
-        reply = me.reply()
-        if not probing:
-            self.cpu[label][interface].append(self.loop_cpu_us() - before)
+        self.meter.take_us()
+        reply = me.ask(op, **fields)
+        self.cpu[label][interface].append(self.loop_cpu_us() - before)
+        self.holds[label][interface].append(self.meter.take_us())
         assert self.count_refusals() - refusals == ("refused" in remark), (label, reply)
         return reply
 
@@ -103,7 +88,9 @@ def measure(store: str, scale: int, rounds: int) -> Stopwatch:
         data = stack.enter_context(scratch())
         write_words(data, WORDS * scale)
         options = ("--store", store, "--data", data, "--chat-burst", 1000)
-        server = stack.enter_context(oraksil(*options, *stack.enter_context(certificate())))
+        meter = HoldMeter(data)
+        tls = stack.enter_context(certificate())
+        server = stack.enter_context(oraksil(*options, *tls, wrapper=meter.wrapper))
         star = stack.enter_context(closing(Json(server)))
         stage = json.loads(star.ask("create", game="baseball"))["room"]
         requests: list[dict[str, object]] = [{"op": "create", "game": "rogue"}] * ROOMS
@@ -111,18 +98,18 @@ def measure(store: str, scale: int, rounds: int) -> Stopwatch:
         requests += [{"op": "chat", "on": True}] * LISTENERS
         for request in requests * scale:
             stack.enter_context(bystander(server, **request))
-        watch = Stopwatch(server)
-        visits = itertools.product(range(rounds), (False, True), INTERFACES.items())
-        for number, (_, probing, (interface, wire)) in enumerate(visits, 2):
+        watch = Stopwatch(server, meter)
+        visits = itertools.product(range(rounds), INTERFACES.items())
+        for number, (_, (interface, wire)) in enumerate(visits, 2):
             with closing(wire(server)) as me, closing(Json(server)) as friend:
-                timed = partial(watch.time, interface, me, probing)
+                timed = partial(watch.time, interface, me)
                 sizes = MOVES * scale, LINE * scale
                 Tour(me, friend, timed, f"p{number}", stage, star, *sizes).run()
     return watch
 
 
 def report(scale: int, rounds: int) -> float:
-    """Returns the longest hold on the loop in ms: at most a request's CPU, and at most the wait."""
+    """Returns the longest hold on the loop in ms."""
     with scratch() as folder:
         crowd.fill(f"{folder}/wide.db", STORED * scale, veterans=30)
         watch = measure(f"{folder}/wide.db", scale, rounds)
@@ -130,14 +117,14 @@ def report(scale: int, rounds: int) -> float:
     missed = set(re.findall(r'"op":\s*\{\s*"const":\s*"(\w+)"', schema)) - watch.ops
     assert not missed, f"the tour leaves out {missed}"
     print(f"\n{f'Loop CPU in µs, at {scale} times the usual size':44}", end="")
-    print(*(f"{name:>10}" for name in [*INTERFACES, "wait"]))
+    print(*(f"{name:>10}" for name in [*INTERFACES, "hold"]))
     rows = []
     for label, costs in watch.cpu.items():
         cells = [statistics.median(costs[name] or [0]) for name in INTERFACES]
-        wait = max(statistics.median(waits) for waits in watch.waits[label].values())
-        rows.append((cells, wait, label))
-    for cells, wait, label in sorted(rows, key=lambda row: -max(row[0])):
+        hold = max(statistics.median(holds) for holds in watch.holds[label].values())
+        rows.append((cells, hold, label))
+    for cells, hold, label in sorted(rows, key=lambda row: -max(row[0])):
         print(
-            f"  {label:42}", *(f"{cell:10,.0f}" if cell else f"{'':10}" for cell in [*cells, wait])
+            f"  {label:42}", *(f"{cell:10,.0f}" if cell else f"{'':10}" for cell in [*cells, hold])
         )
-    return max(min(max(cells), wait) for cells, wait, _ in rows) / 1000
+    return max(hold for _, hold, _ in rows) / 1000

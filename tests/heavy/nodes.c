@@ -3,6 +3,7 @@
 
 #include "tests/support/client.h"
 #include "tests/support/database.h"
+#include "tests/support/flood.h"
 
 static Server *first, *second, *third;
 
@@ -90,6 +91,7 @@ LOCAL_TEST(a_guest_at_a_terminal_plays_in_another_nodes_room_and_keeps_the_resul
     OK(host, "{'op':'resign'}");
     client_send(person, "resign\r\nregister cat " PASSWORD "\r\nsay hello\r\n");
     ASSERT_JSON(bot_push(host, "said"), "from", "'cat'");
+    client_until(person, "Welcome, cat"); // which waits for the store
     const cJSON *stats = OK(host, "{'op':'stats','name':'cat'}");
     ck_assert(json_int(stats, "stats.rogue.damage_dealt") > 0 &&
               json_int(stats, "stats.rogue.runs") == 1);
@@ -336,4 +338,55 @@ LOCAL_TEST_EACH(a_node_that_freezes_with_a_lock_holds_nobody_up, 2)
     ASSERT_LACKS(json_print(OK(bob, "{'op':'resign'}")), "saved");
     kill(first->pid, SIGCONT);
     AWAIT(strcmp(database_query(database, "SELECT count(*) FROM open_matches"), "1\n") == 0);
+}
+
+LOCAL_TEST(a_flood_from_another_nodes_room_voids_nobodys_match)
+{
+    Database *database = start_nodes();
+    Client *ann = bot_register(first, "ann"), *bob = bot_register(second, "bob"),
+           *flooder = bot_connect(second);
+    OK(flooder, "{'op':'watch','room':'%s'}", begin_duel(ann, bob));
+    ck_assert_int_eq(flood_repeat(flooder, 200000, "{'op':'narrate','on':true}"), 0);
+    ASSERT_HAS(json_text(OK(flooder, "{'op':'look'}"), "narration"), "789");
+    ASSERT_JSON(OK(bob, "{'op':'move','move':'123'}"), "view.status", "'won'");
+    ck_assert_str_eq(database_query(database, "SELECT max(term) FROM nodes"), "1\n");
+}
+
+LOCAL_TEST(a_node_that_was_given_up_during_a_join_answers_it)
+{
+    Database *database = start_nodes();
+    server_cap_memory(second, 1 << 30);
+    Client *host = bot_connect(first), *guest = bot_connect(second);
+    const char *room = json_text(OK(host, "{'op':'create','game':'rogue'}"), "room");
+    OK(guest, "{'op':'rooms'}"); // so it knows the first node
+    kill(second->pid, SIGSTOP);
+    bot_send(guest, "{'op':'join','room':'%s'}", room);
+    AWAIT(strcmp(database_query(database, "SELECT count(*) FROM nodes"), "2\n") == 0);
+    kill(second->pid, SIGCONT);
+    ASSERT_JSON(bot_accepted(bot_reply(guest)), "room", "'%s'", room);
+}
+
+LOCAL_TEST(a_long_match_and_a_private_room_cross_nodes_whole)
+{
+    start_nodes();
+    Client *host = bot_connect(first), *guest = bot_connect(second);
+    const char *room = json_text(OK(host, "{'op':'create','game':'baseball','mode':'race',"
+                                          "'options':{'digits':5},'private':true}"),
+                                 "room");
+    OK(guest, "{'op':'rooms'}");   // so it knows the first node
+    for (int i = 0; i < 25; i++) { // more often than one may guess
+        OK(guest, "{'op':'join','room':'%s'}", room);
+        OK(guest, "{'op':'leave'}");
+    }
+    OK(guest, "{'op':'join','room':'%s'}", room);
+    OK(host, "{'op':'start'}");
+    flood_repeat(guest, 1000, "{'op':'move','move':'12345'}");
+    OK(guest, "{'op':'lang','lang':'ko'}");
+    const cJSON *looked = OK(guest, "{'id':7,'op':'look'}");
+    ASSERT_JSON(looked, "id", "7");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(looked, "history")), 1001);
+    OK(guest, "{'op':'resign'}");
+    ck_assert_int_eq(cJSON_GetArraySize(json_at(OK(guest, "{'op':'replay'}"), "moves")), 1001);
+    flood_repeat(guest, 30, FORMAT("{'op':'join','room':'%cAAAAAAA'}", *room));
+    ASSERT_JSON(ASK(guest, "{'op':'join','room':'%s'}", room), "error.limit", "'room_codes'");
 }

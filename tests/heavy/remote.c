@@ -1,5 +1,6 @@
 // Rules that depend on the client's address, in a network namespace and behind HAProxy.
 #include "tests/support/network.h"
+#include "tests/support/web.h"
 
 #define HERE "198.51.100.1"
 #define FAR "203.0.113.7"
@@ -89,4 +90,21 @@ LOCAL_TEST(behind_haproxy_limits_and_the_cleartext_rule_see_the_real_client)
     OK(client_connect_tls(HERE, 5003, identity.chain), REGISTER);
     OK(client_connect_tls(HERE, 5004, identity.chain), LOGIN);
     ASSERT_HAS(server_log(server), "logged in name=ann address=" HERE "\n");
+}
+
+LOCAL_TEST(behind_haproxy_no_header_lets_a_banned_address_in)
+{
+    isolate();
+    Server *server = server_start(NULL);
+    network_start_haproxy(FORMAT("listen web\n mode http\n option forwardfor\n bind :5001\n"
+                                 " server a 127.0.0.1:%d",
+                                 server_port(server, "web")),
+                          5000);
+    ck_assert_int_eq(oraksil_admin(ARGS("ban", FAR)).status, 0);
+    static const char *const lasts[] = {"X-Auth: 1\r\n", "X-Forwarded-For: 127.0.0.1\r\n", ""};
+    for (size_t i = 0; i < COUNT_OF(lasts); i++) {
+        Client *client = from(FAR, 5001);
+        ASSERT_HAS(web_upgrade(client, lasts[i]), " 101 ");
+        ASSERT_HAS(client_until(client, "\n"), "banned");
+    }
 }

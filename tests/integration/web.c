@@ -25,6 +25,8 @@ LOCAL_TEST(the_page_comes_with_a_strict_policy_and_nothing_else_is_served)
     static const char *const absent[] = {"/metrics", "/../text/en.csv", "/%2e%2e/badges.csv"};
     for (size_t i = 0; i < COUNT_OF(absent); i++)
         ASSERT_HAS(web_get(server, "web", absent[i]).head, " 404 ");
+    ASSERT_HAS(web_request(client, "GET", "/m%61in.js", NULL).head, " 200 ");
+    ASSERT_HAS(web_request(client, "GET", "http://localhost/main.js", NULL).head, " 200 ");
     ASSERT_HAS(web_request(client, "POST", "/", "x").head, " 405 ");
 }
 
@@ -69,13 +71,6 @@ LOCAL_TEST(a_pipeline_through_waits_and_a_full_socket_stays_in_order)
         REQUIRE(strstr(client_until(bot, "\n"), FORMAT("{\"id\":%d,\"ok\":true", i)));
 }
 
-static long metric(const Server *server, const char *name)
-{
-    const char *found =
-        strstr(web_get(server, "metrics", "/metrics").body, FORMAT("\noraksil_%s ", name));
-    return found ? strtol(strchr(found, ' '), NULL, 10) : -1;
-}
-
 LOCAL_TEST(the_limits_hold_for_a_browser_too)
 {
     Server *server = server_start(ARGS("--handshake-seconds", "1", "--stall-seconds", "1"));
@@ -84,7 +79,7 @@ LOCAL_TEST(the_limits_hold_for_a_browser_too)
     for (int i = 0; i < 4000; i++)
         bot_send(deaf, "{'op':'stats'}");
     ck_assert_str_eq(client_rest(slow), "");
-    AWAIT(metric(server, "connections") == 0);
+    AWAIT(web_metric(server, "connections") == 0);
 
     server_stop(server, SIGTERM);
     server = server_start(ARGS("--max-connections", "3"));
@@ -102,6 +97,11 @@ LOCAL_TEST(behind_a_proxy_the_cleartext_rule_sees_the_real_client)
         {"203.0.113.7", "", "false"},
         {"203.0.113.7", "X-Forwarded-For: 127.0.0.1\r\nX-Forwarded-Proto: https\r\n", "false"},
         {"127.0.0.1", "X-Forwarded-For: 127.0.0.1, 203.0.113.7\r\n", "false"},
+        {"127.0.0.1", "X-Forwarded-For: 127.0.0.1\r\nX-Forwarded-For: 203.0.113.7\r\n", "false"},
+        {"127.0.0.1", "X-Auth: 1\r\nX-Forwarded-For: 203.0.113.7\r\n", "false"},
+        {"127.0.0.1", "X-Forwarded-For: unknown\r\n", "false"},
+        {"127.0.0.1", "X-Forwarded-For: 203.0.113.7\r\nX-Forwarded-Proto: https, http\r\n",
+         "false"},
         {"127.0.0.1", "X-Forwarded-For: 203.0.113.7\r\nX-Forwarded-Proto: https\r\n", "true"}};
     Server *server = server_start(ARGS("--proxy-protocol", "web"));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -139,18 +139,119 @@ LOCAL_TEST(the_metrics_count_what_happens_and_stay_on_loopback)
         bot_register(&(Server){.host = "127.0.0.2", .json_port = server->json_port}, "ann");
     OK(bot, "{'op':'new','game':'rogue'}");
     ASK(bot, "{'op':'move','move':'dance'}");
-    ck_assert_int_eq(metric(server, "connections"), 1);
-    ck_assert_int_eq(metric(server, "matches"), 1);
-    ck_assert_int_eq(metric(server, "requests_total"), 3);
-    ck_assert_int_eq(metric(server, "refusals_total{code=\"illegal_move\"}"), 1);
-    ck_assert_int_gt(metric(server, "flush_delay_seconds_count"), 0);
-    ck_assert_int_gt(metric(server, "loop_delay_seconds_count"), 0);
+    ck_assert_int_eq(web_metric(server, "connections"), 1);
+    ck_assert_int_eq(web_metric(server, "matches"), 1);
+    ck_assert_int_eq(web_metric(server, "requests_total"), 3);
+    ck_assert_int_eq(web_metric(server, "refusals_total{code=\"illegal_move\"}"), 1);
+    ck_assert_int_gt(web_metric(server, "flush_delay_seconds_count"), 0);
+    ck_assert_int_gt(web_metric(server, "loop_delay_seconds_count"), 0);
     ck_assert_str_eq(web_get(server, "metrics", "/healthz").body, "ok\n");
 
     server_query("ALTER TABLE counters RENAME TO elsewhere");
     bot_send(bot, "{'op':'resign'}");
     AWAIT(strstr(web_get(server, "metrics", "/healthz").head, " 503 "));
-    ck_assert_int_gt(metric(server, "flush_failures_total"), 0);
+    ck_assert_int_gt(web_metric(server, "flush_failures_total"), 0);
     server_query("ALTER TABLE elsewhere RENAME TO counters");
     AWAIT(strstr(web_get(server, "metrics", "/healthz").head, " 200 "));
+}
+
+LOCAL_TEST_EACH(a_pipelined_request_may_have_a_body, 2)
+{
+    Server *server = server_start(NULL);
+    Client *client = client_connect(server, server_port(server, round ? "metrics" : "web"));
+    const char *head = FORMAT("GET %s HTTP/1.1\r\nHost: a\r\n", round ? "/healthz" : "/icon.svg");
+    client_send(client, FORMAT("%s\r\n%sContent-Length: 5\r\n\r\nhello%sConnection: close\r\n\r\n",
+                               head, head, head));
+    ck_assert_int_eq(test_count(client_rest(client), "HTTP/1.1 200 "), 3);
+}
+
+LOCAL_TEST(over_tls_a_pipeline_behind_a_wait_is_answered_whole)
+{
+    Identity identity = identity_make("arcade");
+    Server *server = server_start(ARGS(WITH_TLS(identity)));
+    Client *bot = client_connect_tls(server->host, server_port(server, "web"), identity.chain);
+    web_upgrade(bot, "");
+    Buffer requests = {0};
+    for (int i = 0; i <= 120; i++)
+        buffer_printf(&requests, "{\"id\":%d,\"op\":\"%s\"}\n", i, i ? "ping" : "top");
+    client_send(bot, test_keep(buffer_string(&requests)));
+    for (int i = 0; i <= 120; i++)
+        ASSERT_JSON(bot_accepted(bot_reply(bot)), "id", "%d", i);
+}
+
+LOCAL_TEST(a_proxy_may_call_it_wss)
+{
+    Client *bot = connect_web(server_start(NULL));
+    web_upgrade(bot, "X-Forwarded-For: 203.0.113.7\r\nX-Forwarded-Proto: wss\r\n");
+    ASSERT_JSON(bot_push(bot, "hello"), "passwords", "true");
+}
+
+LOCAL_TEST(a_forwarded_address_may_have_a_port)
+{
+    static const char *const clients[][2] = {
+        {"203.0.113.7:4711", "hello"},   {"203.0.113.8:4711", "hello"}, {"203.0.113.7", "full"},
+        {"[2001:db8::1]:4711", "hello"}, {"[2001:db8:1::1]", "hello"},  {"2001:db8::2", "full"}};
+    Server *server = server_start(ARGS("--max-address-connections", "1"));
+    for (size_t i = 0; i < COUNT_OF(clients); i++) {
+        Client *bot = connect_web(server);
+        web_upgrade(bot, FORMAT("X-Forwarded-For: %s\r\n", clients[i][0]));
+        ASSERT_JSON(json_parse(client_until(bot, "\n")), "ev", "'%s'", clients[i][1]);
+    }
+}
+
+static void send_frame(Client *bot, uint8_t kind, const char *payload)
+{
+    Buffer frames = {0};
+    frames_add(&frames, kind, payload, strlen(payload));
+    client_send_bytes(bot, test_keep(frames.data), frames.length);
+}
+
+LOCAL_TEST(a_message_may_be_indented_but_a_string_holds_no_line_end)
+{
+    Client *bot = web_bot(server_start(NULL));
+    send_frame(bot, FRAMES_WHOLE_TEXT, "{\n  \"id\": 1,\r\n  \"op\": \"ping\"\n}\n");
+    ASSERT_JSON(bot_reply(bot), "", "{'id':1,'ok':true}");
+    send_frame(bot, FRAMES_WHOLE_TEXT, "{\"id\":\"a\nb\",\"op\":\"ping\"}");
+    ASSERT_REFUSED(bot_reply(bot), "bad_json");
+    ASSERT_JSON(OK(bot, "{'id':2,'op':'ping'}"), "id", "2");
+}
+
+LOCAL_TEST(quitting_and_stopping_end_with_a_close_frame)
+{
+    Server *server = server_start(NULL);
+    Client *leaving = web_bot(server), *staying = web_bot(server);
+    bot_send(leaving, "{'op':'top'}\n{'op':'quit'}");
+    ASSERT_HAS(client_rest(leaving), "{\"ok\":true}\nclose 1000\n");
+    ck_assert_int_eq(server_stop(server, SIGTERM), 0);
+    ASSERT_HAS(client_rest(staying), "shutdown\"}\nclose 1001\n");
+}
+
+LOCAL_TEST(an_offer_of_http2_is_declined)
+{
+    Server *server = server_start(NULL);
+    Client *client = client_connect(server, server_port(server, "metrics"));
+    client_send(client,
+                "GET /healthz HTTP/1.1\r\nHost: a\r\nConnection: Upgrade, HTTP2-Settings\r\n"
+                "Upgrade: h2c\r\nHTTP2-Settings: AAMAAABk\r\n\r\n");
+    ASSERT_HAS(client_until(client, "\r\n"), " 200 ");
+    client_until(client, "\r\n\r\nok\n");
+    ck_assert_str_eq(web_request(client, "GET", "/healthz", NULL).body, "ok\n");
+}
+
+LOCAL_TEST(a_bad_request_is_told_why)
+{
+    const char *const cases[][2] = {
+        {"hello, there\r\n\r\n", " 400 "},
+        {"GET / HTTP/1.1\r\nContent-Length: 1\r\nTransfer-Encoding: chunked\r\n\r\n", " 400 "},
+        {FORMAT("GET / HTTP/1.1\r\nCookie: a%40000s\r\n\r\n", "a"), " 431 "},
+        {"GET / HTTP/1.1\r\nConnection: Upgrade, close\r\nUpgrade: websocket\r\n\r\n", " 426 "},
+        {"GET / HTTP/1.1\r\nConnection: Upgrade, close\r\nUpgrade: websocket\r\n"
+         "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: short\r\n\r\n",
+         " 400 "}};
+    Server *server = server_start(NULL);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Client *client = connect_web(server);
+        client_send(client, cases[i][0]);
+        ASSERT_HAS(client_rest(client), cases[i][1]);
+    }
 }

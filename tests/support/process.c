@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -144,6 +145,11 @@ int server_stop(Server *server, int signal)
     int status = process_wait(server->pid);
     server->pid = 0;
     return status;
+}
+
+void server_cap_memory(const Server *server, size_t bytes)
+{
+    REQUIRE(prlimit(server->pid, RLIMIT_AS, &(struct rlimit){bytes, RLIM_INFINITY}, NULL) == 0);
 }
 
 static void stop_cleanly(void *argument)

@@ -26,6 +26,8 @@ Server *server_start(const char *const *arguments);
 Server *server_any(void);
 // Returns its exit status, or 128 and the signal that killed it.
 int server_stop(Server *server, int signal);
+// Of its address space, from now on. Sanitizers need terabytes, so this is for the heavy suite.
+void server_cap_memory(const Server *server, size_t bytes);
 // One of the ports in its ready line.
 int server_port(const Server *server, const char *name);
 const char *server_store(void);

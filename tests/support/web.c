@@ -35,3 +35,13 @@ Client *web_bot(const Server *server)
     bot_push(bot, "hello");
     return bot;
 }
+
+long web_metric(const Server *server, const char *name)
+{
+    size_t mark = test_mark();
+    const char *found =
+        strstr(web_get(server, "metrics", "/metrics").body, FORMAT("\noraksil_%s ", name));
+    long value = found ? strtol(strchr(found, ' '), NULL, 10) : -1;
+    test_release(mark);
+    return value;
+}

@@ -14,3 +14,6 @@ Response web_get(const Server *server, const char *port_name, const char *path);
 const char *web_upgrade(Client *client, const char *more_headers);
 // A greeted bot.
 Client *web_bot(const Server *server);
+
+// One of the figures of /metrics, or -1.
+long web_metric(const Server *server, const char *name);

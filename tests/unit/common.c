@@ -1,4 +1,5 @@
 #include "common/deadline.h"
+#include "common/fair_queue.h"
 #include "common/random.h"
 #include "common/unicode.h"
 #include "tests/support/test.h"
@@ -84,4 +85,21 @@ TEST(controls_and_direction_marks_are_made_inert)
     unicode_append_inert(&out, text);
     ck_assert_str_eq(buffer_string(&out), "a\ufffd\ufffd\ufffd\ufffd\ufffdz");
     buffer_fini(&out);
+}
+
+TEST(a_fair_queue_serves_by_rank_but_starves_nobody)
+{
+    FairQueue queue = {.arrivals = UINT32_MAX - 1};
+    FairLink last = {0}, middle[2] = {0}, first = {0};
+    fair_queue_add(&queue, &last, 1000);
+    fair_queue_add(&queue, &middle[0], 5);
+    fair_queue_add(&queue, &middle[1], 5);
+    fair_queue_add(&queue, &first, 0);
+    ck_assert_ptr_eq(fair_queue_take(&queue), &first);
+    int turns = 0;
+    for (FairLink *next; (next = fair_queue_take(&queue)) != &last; turns++) {
+        ck_assert(next == &middle[turns % 2] && turns < 10);
+        fair_queue_add(&queue, next, 5);
+    }
+    ck_assert_int_gt(turns, 4);
 }
