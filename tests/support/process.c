@@ -149,7 +149,10 @@ int server_stop(Server *server, int signal)
 
 void server_cap_memory(const Server *server, size_t bytes)
 {
-    REQUIRE(prlimit(server->pid, RLIMIT_AS, &(struct rlimit){bytes, RLIM_INFINITY}, NULL) == 0);
+    struct rlimit limit;
+    REQUIRE(prlimit(server->pid, RLIMIT_AS, NULL, &limit) == 0);
+    limit.rlim_cur = bytes;
+    REQUIRE(prlimit(server->pid, RLIMIT_AS, &limit, NULL) == 0);
 }
 
 static void stop_cleanly(void *argument)
