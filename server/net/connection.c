@@ -13,7 +13,7 @@ enum {
     WRITTEN_A_TURN = 64 << 10,
     WRITTEN_OUT_OF_TURN = 16 << 10,
     READ_AHEAD = 4 << 10,   // while a request waits, so that a reset is noticed
-    SYSTEM_CALLS_NS = 5000, // of a turn's read and write, which its clock misses
+    WRITE_NS = 4000, // of a short reply, which comes after the turn's clock has stopped
     TRANSPORT_BYTES = 256,
 };
 
@@ -411,7 +411,7 @@ static void consume_unread(Connection *connection)
         detect(connection);
 }
 
-static void note_end(Connection *connection)
+void connection_receive_end(Connection *connection)
 {
     connection->peer_ended = true;
     connection_set_reading(connection, false);
@@ -419,13 +419,6 @@ static void note_end(Connection *connection)
         detect(connection);
     else if (connection->stage == STAGE_LINGERING && !connection->blocked)
         connection_close(connection);
-}
-
-void connection_receive_end(Connection *connection)
-{
-    note_end(connection);
-    if (connection->owner->serving != connection)
-        connection_settle(connection);
 }
 
 static void read_now(Connection *connection)
@@ -436,7 +429,7 @@ static void read_now(Connection *connection)
     if (length > 0)
         receive_through(connection, connection->layers, input, (size_t)length);
     else if (length == 0)
-        note_end(connection);
+        connection_receive_end(connection);
 }
 
 static void end_input(Connection *connection)
@@ -455,26 +448,20 @@ static void begin_turn(Connection *connection)
     connection->owner->turn_began_ns = arcade_nanoseconds(connection->owner->arcade);
 }
 
+// Short replies are written together with those of others, which costs the kernel less.
 static void end_turn(Connection *connection)
 {
     Connections *owner = connection->owner;
-    uint64_t took = arcade_nanoseconds(owner->arcade) - owner->turn_began_ns + SYSTEM_CALLS_NS;
+    if (connection->stage == STAGE_OPEN &&
+        output_sendable(&connection->session).count <= WRITTEN_OUT_OF_TURN)
+        session_wake(&connection->session);
+    else
+        connection_settle(connection);
+    uint64_t took = arcade_nanoseconds(owner->arcade) - owner->turn_began_ns + WRITE_NS;
     owner->serving = NULL;
     owner->spent_ns += took;
     if (connection->session.peer.quota)
         quota_spend(connection->session.peer.quota, QUOTA_LOOP, took);
-}
-
-// A session's replies are written with those of all others, just before the loop sleeps.
-void connection_receive(Connection *connection, const char *bytes, size_t length)
-{
-    begin_turn(connection);
-    receive_through(connection, connection->layers, bytes, length);
-    if (connection->stage == STAGE_OPEN)
-        session_wake(&connection->session);
-    else
-        connection_settle(connection);
-    end_turn(connection);
 }
 
 void connection_take_turn(Connection *connection)
@@ -490,7 +477,6 @@ void connection_take_turn(Connection *connection)
         end_input(connection);
     if (connection->stage == STAGE_LINGERING && !connection->peer_ended)
         connection_set_reading(connection, true);
-    connection_settle(connection);
     end_turn(connection);
 }
 

@@ -16,7 +16,7 @@ typedef struct {
     // It takes all. If any must wait, it calls connection_blocked(), and later
     // connection_drained().
     void (*write)(Connection *connection, const char *bytes, size_t length);
-    // While this is on, it calls scheduler_may_read() before each read.
+    // While this is on, it calls scheduler_note_input() whenever there is something to read.
     void (*set_reading)(Connection *connection, bool reading);
     // Without waiting: 0 at the end of the stream, and -1 if nothing has come.
     ssize_t (*read_now)(Connection *connection, char *bytes, size_t room);
@@ -95,7 +95,7 @@ struct Connection {
     uint32_t unwritten; // when the stall deadline was set
     uint8_t stage;
     bool reading : 1, peer_ended : 1, blocked : 1;
-    bool readable : 1;      // its read has been put off until its turn
+    bool readable : 1;      // it is to read in its next turn
     bool unread_is_raw : 1; // it has still to go through the top layer
     bool paused : 1;        // a layer can take nothing just now
     bool finishing : 1;     // the opener has said its last
@@ -126,20 +126,20 @@ void connection_begin(Connection *connection, Audience audience);
 // Through all the layers.
 void connection_send(Connection *connection, const char *bytes, size_t length);
 void layer_pass_up(Layer *layer, const char *bytes, size_t length);
+// The peer will send no more.
+void connection_receive_end(Connection *connection);
 // Sends what the scratch buffer holds, and empties it.
 void layer_pass_down(Layer *layer, Buffer *scratch);
 
 // Writes what is ready, and decides what to wait for. It follows each change from outside a turn.
 void connection_settle(Connection *connection);
-// These two are a turn: with bytes that the transport has read, and with whatever waits.
-void connection_receive(Connection *connection, const char *bytes, size_t length);
+// Goes on with input that waits, or else reads, if it is `readable`.
 void connection_take_turn(Connection *connection);
 // Its place in `waiting`.
 int connection_rank(const Connection *connection);
 bool connection_wants_input(const Connection *connection);
 void connection_set_reading(Connection *connection, bool reading);
 
-void connection_receive_end(Connection *connection);
 void connection_blocked(Connection *connection);
 void connection_drained(Connection *connection);
 // Follows arcade_stop(): it gets a short while to take its last words.

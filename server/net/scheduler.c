@@ -2,27 +2,26 @@
 
 // Of one pass of the loop: for turns as bytes come, and for those that have waited.
 enum { PROMPT_NS = 750000, QUEUED_NS = 500000 };
+enum { SHORT_QUEUE = 64 };
 
-static bool has_enough(const Connection *connection)
+void scheduler_note_input(Connection *connection)
 {
-    return connection->waiting.queued || !connection_wants_input(connection);
-}
-
-bool scheduler_may_read(const Connection *connection)
-{
-    const Connections *owner = connection->owner;
-    return !has_enough(connection) && owner->spent_ns < PROMPT_NS &&
-           (!owner->waiting.count || !connection_rank(connection));
-}
-
-void scheduler_defer_read(Connection *connection)
-{
-    if (has_enough(connection)) {
+    Connections *owner = connection->owner;
+    FairQueue *queue = &owner->waiting;
+    // In a short queue, hearing of its bytes again costs less than to stop and start listening.
+    if (!connection_wants_input(connection) ||
+        (connection->waiting.queued && queue->count > SHORT_QUEUE))
+    {
         connection_set_reading(connection, false);
         return;
     }
+    if (connection->waiting.queued)
+        return;
     connection->readable = true;
-    fair_queue_add(&connection->owner->waiting, &connection->waiting, connection_rank(connection));
+    if (owner->spent_ns < PROMPT_NS && (!queue->count || !connection_rank(connection)))
+        connection_take_turn(connection);
+    else
+        fair_queue_add(queue, &connection->waiting, connection_rank(connection));
 }
 
 static void settle_woken(Session *session)
@@ -43,6 +42,8 @@ bool scheduler_serve(Connections *connections)
         else
             connection_take_turn(connection);
     }
+    if (connections->spent_ns)
+        arcade_serve_woken(connections->arcade, settle_woken);
     connections->spent_ns = 0;
     return queue->count || arcade_has_woken(connections->arcade);
 }

@@ -4,9 +4,8 @@
 
 #include "server/net/connection.h"
 
-// For a transport that has something to read. If it may not, it leaves that for a later turn.
-bool scheduler_may_read(const Connection *connection);
-void scheduler_defer_read(Connection *connection);
+// For a transport that has something to read. The connection reads it in its turn, which may be now.
+void scheduler_note_input(Connection *connection);
 // Just before the loop sleeps: writes to each woken session, and gives turns to those that wait.
 // Returns whether any is left.
 bool scheduler_serve(Connections *connections);

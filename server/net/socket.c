@@ -49,35 +49,27 @@ static void close_socket(Connection *connection)
     uv_close((uv_handle_t *)stream_of(connection), on_closed);
 }
 
-// Without a buffer, libuv leaves the bytes in the kernel.
+// Without a buffer libuv only says that there is input, which stays in the kernel until its turn.
 static void on_allocate(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
 {
-    (void)suggested;
-    Connection *connection = woken(handle);
-    if (scheduler_may_read(connection))
-        *buffer = uv_buf_init(connection->owner->input, sizeof connection->owner->input);
-    else
-        *buffer = uv_buf_init(NULL, 0);
+    (void)handle, (void)suggested;
+    *buffer = uv_buf_init(NULL, 0);
 }
 
-static void on_read(uv_stream_t *stream, ssize_t length, const uv_buf_t *buffer)
+static void on_readable(uv_stream_t *stream, ssize_t status, const uv_buf_t *buffer)
 {
-    Connection *connection = &CONTAINER_OF(stream, Socket, tcp)->connection;
-    if (length > 0)
-        connection_receive(connection, buffer->base, (size_t)length);
-    else if (length == UV_EOF)
-        connection_receive_end(connection);
-    else if (length == UV_ENOBUFS)
-        scheduler_defer_read(connection);
-    else if (length < 0)
-        connection_close(connection);
+    (void)buffer;
+    if (status == UV_ENOBUFS)
+        scheduler_note_input(woken(stream));
+    else
+        connection_close(woken(stream));
 }
 
 static void set_reading(Connection *connection, bool reading)
 {
     if (!reading)
         uv_read_stop(stream_of(connection));
-    else if (uv_read_start(stream_of(connection), on_allocate, on_read) != 0)
+    else if (uv_read_start(stream_of(connection), on_allocate, on_readable) != 0)
         connection_close(connection);
 }
 
@@ -127,10 +119,12 @@ static bool write_later(Connection *connection, const char *bytes, size_t length
 
 static void write_bytes(Connection *connection, const char *bytes, size_t length)
 {
-    int result =
-        uv_try_write(stream_of(connection), &(uv_buf_t){.base = (char *)bytes, .len = length}, 1);
+    // send() passes by the kernel's file layer, which libuv's write() goes through.
+    ssize_t result = count_queued(connection)
+                         ? 0
+                         : send(descriptor_of(stream_of(connection)), bytes, length, MSG_NOSIGNAL);
     size_t written = (size_t)MAX(result, 0);
-    if ((result < 0 && result != UV_EAGAIN) ||
+    if ((result < 0 && errno != EAGAIN && errno != EINTR) ||
         (written < length && !write_later(connection, bytes + written, length - written)))
         connection_close(connection);
 }

@@ -78,26 +78,11 @@ static bool has_input(const Wire *wire)
     return !wire->closed && wire->connection.reading && (wire->unsent.length || wire->ended);
 }
 
-static void offer_input(Wire *wire)
-{
-    Connection *connection = &wire->connection;
-    char *input = connection->owner->input;
-    if (!scheduler_may_read(connection)) {
-        scheduler_defer_read(connection);
-        return;
-    }
-    ssize_t length = read_now(connection, input, sizeof connection->owner->input);
-    if (length > 0)
-        connection_receive(connection, input, (size_t)length);
-    else
-        connection_receive_end(connection);
-}
-
 bool wires_pass(Wires *wires)
 {
     LIST_EACH (&wires->connections.all, Wire, connection.link, wire)
         if (has_input(wire))
-            offer_input(wire);
+            scheduler_note_input(&wire->connection);
     scheduler_serve(&wires->connections);
     stage_settle(wires->stage);
     bool busy = wires->connections.waiting.count;
