@@ -12,8 +12,8 @@ enum {
     LARGEST_SCRATCH = 256 << 10,
     WRITTEN_A_TURN = 64 << 10,
     WRITTEN_OUT_OF_TURN = 16 << 10,
-    READ_AHEAD = 4 << 10,   // while a request waits, so that a reset is noticed
-    WRITE_NS = 4000, // of a short reply, which comes after the turn's clock has stopped
+    READ_AHEAD = 4 << 10, // while a request waits, so that a reset is noticed
+    WRITE_NS = 4000,      // of a short reply, which comes after the turn's clock has stopped
     TRANSPORT_BYTES = 256,
 };
 

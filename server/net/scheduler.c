@@ -10,8 +10,7 @@ void scheduler_note_input(Connection *connection)
     FairQueue *queue = &owner->waiting;
     // In a short queue, hearing of its bytes again costs less than to stop and start listening.
     if (!connection_wants_input(connection) ||
-        (connection->waiting.queued && queue->count > SHORT_QUEUE))
-    {
+        (connection->waiting.queued && queue->count > SHORT_QUEUE)) {
         connection_set_reading(connection, false);
         return;
     }

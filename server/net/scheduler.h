@@ -4,7 +4,8 @@
 
 #include "server/net/connection.h"
 
-// For a transport that has something to read. The connection reads it in its turn, which may be now.
+// For a transport that has something to read. The connection reads it in its turn, which may be
+// now.
 void scheduler_note_input(Connection *connection);
 // Just before the loop sleeps: writes to each woken session, and gives turns to those that wait.
 // Returns whether any is left.
