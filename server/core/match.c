@@ -105,8 +105,10 @@ static atomic_int *share_log(const Match *match)
 {
     if (match->status == STATUS_PLAYING || match->sealed)
         return NULL;
-    if (!match->log_users)
-        ((Match *)match)->log_users = memory_copy(&(atomic_int){1}, sizeof(atomic_int));
+    if (!match->log_users) {
+        ((Match *)match)->log_users = memory_resize(NULL, sizeof(atomic_int));
+        atomic_init(match->log_users, 1);
+    }
     ++*match->log_users;
     return match->log_users;
 }

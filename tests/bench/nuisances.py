@@ -19,8 +19,8 @@ from crowd import PASSWORD
 from servers import Server
 
 numbers = itertools.count(1)
-LONG_MATCH = {"op": "new", "game": "baseball", "options": {"digits": 5}}
-MISS = {"op": "move", "move": "12345"}
+LONG_MATCH: dict[str, object] = {"op": "new", "game": "baseball", "options": {"digits": 5}}
+MISS: dict[str, object] = {"op": "move", "move": "12345"}
 shared: dict[str, str] = {}  # what one troublemaker has made for the others
 
 
@@ -261,7 +261,7 @@ async def swarm(server: Server, counts: dict[Nuisance, int]) -> None:
 
 
 def run(server: Server, descriptors: int, seconds: float) -> None:
-    counts = {**AT_ONCE, use_up_descriptors: descriptors}
+    counts: dict[Nuisance, int] = {**AT_ONCE, use_up_descriptors: descriptors}
     logging.getLogger("asyncio").setLevel(logging.CRITICAL)  # it complains of each broken socket
     with contextlib.suppress(asyncio.TimeoutError):
         asyncio.run(asyncio.wait_for(swarm(server, counts), seconds))

@@ -9,9 +9,9 @@ LOCAL_TEST_EACH(pythons_websockets_plays, 2)
     Identity identity = identity_make("localhost");
     Server *server = server_start(round ? ARGS(WITH_TLS(identity)) : NULL);
     const char *python = getenv("ORAKSIL_TEST_PYTHON");
+    const char *script = SOURCE_ROOT "/tests/heavy/websocket_client.py";
     Ran ran = process_run(
-        ARGS(python && *python ? python : "/usr/bin/python3", "-B",
-             SOURCE_ROOT "/tests/heavy/websocket_client.py",
+        ARGS(python && *python ? python : "/usr/bin/python3", "-B", script,
              FORMAT("ws%s://localhost:%d/", round ? "s" : "", server_port(server, "web")),
              round ? identity.chain : NULL));
     ck_assert_msg(ran.status == 0, "%.2000s", ran.err);

@@ -65,7 +65,8 @@ TEST(the_handshake_and_messages_give_the_same_however_they_are_cut)
                 memcmp(wire->received.data, whole->received.data, wire->received.length) == 0);
         connection_close(&wire->connection);
     }
-    ck_assert(memmem(whole->received.data, whole->received.length, "{\"ok\":true}\x88", 12));
+    ck_assert(whole &&
+              memmem(whole->received.data, whole->received.length, "{\"ok\":true}\x88", 12));
     buffer_fini(&input);
 }
 
