@@ -107,7 +107,7 @@ foreach name, sources : suites
     c_args: test_args + ['-DON_POSTGRES=@0@'.format(name == 'heavy' ? 1 : 0)],
     link_with: support,
     link_depends: name == 'heavy' ? [vast_limit] : [],
-    dependencies: [net, check, sqlite],
+    dependencies: [net, check, sqlite, openssl],
     build_by_default: false,
   )
   test(name, runner, depends: oraksil, timeout: 1800)

@@ -52,6 +52,7 @@ export function takeMoved(message) {
 export async function look(match) {
   const reply = await request("look", { match });
   if (reply?.ok) takeMoved(reply);
+  else if (reply?.error.code === "memory_limit") notify(reply.error.message);
 }
 
 /**

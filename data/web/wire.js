@@ -40,7 +40,8 @@ export function connect(onPush) {
     for (const resolve of awaited.splice(0)) resolve(null);
     const again = () => connect(onPush);
     if (parting) {
-      const cause = parting.narration ?? t(parting.ev === "full" ? "full" : "ui.turned_away");
+      const full = parting.limit === "connections" ? "full" : `full.${parting.limit}`;
+      const cause = parting.narration ?? t(parting.ev === "full" ? full : "ui.turned_away");
       redraw(byId("connection"), cause, button("reconnect", t("ui.reconnect"), again));
     } else {
       redraw(byId("connection"), t("ui.connecting"));

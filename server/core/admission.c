@@ -135,10 +135,26 @@ static void admit(Admission *admission, Session *session)
         linger_allow(session->player);
 }
 
+// On false the request has been refused.
+static bool check_unbanned(Admission *admission)
+{
+    Task *task = &admission->inquiry.task;
+    Refusal refusal;
+    char *key = unicode_fold(admission->account.name);
+    bool allowed =
+        sanctions_allow(task->arcade, sanctions_find(task->arcade, SANCTION_BAN, key), &refusal);
+    free(key);
+    if (!allowed)
+        session_refuse(task->session, &refusal);
+    return allowed;
+}
+
 static void on_step_loaded(Admission *admission)
 {
     Task *task = &admission->inquiry.task;
     const Player *present = player_find(task->arcade, admission->id);
+    if (!check_unbanned(admission))
+        return;
     if (admission->overtaken) { // what has been read may be out of date
         admission->overtaken = false;
         loader_fini(&admission->loader);
@@ -173,17 +189,12 @@ static void on_loaded(Task *task)
 void admission_run(Admission *admission)
 {
     Task *task = &admission->inquiry.task;
-    Refusal refusal;
-    char *key = unicode_fold(admission->account.name);
     admission->id = admission->account.id;
     list_append(&task->arcade->admissions, &admission->link);
     admission->released = STORE_ANY_TENURE;
     admission->give_up_at = task->arcade->deadlines.now + PATIENCE_MS;
-    if (sanctions_allow(task->arcade, sanctions_find(task->arcade, SANCTION_BAN, key), &refusal))
+    if (check_unbanned(admission))
         load_again(task);
-    else
-        session_refuse(task->session, &refusal);
-    free(key);
 }
 
 void admission_fini(Task *task)

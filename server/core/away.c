@@ -6,6 +6,7 @@
 #include "server/core/player.h"
 #include "server/core/room_commands.h"
 #include "server/core/shared_match.h"
+#include "server/core/throttle.h"
 #include "server/core/watching.h"
 
 enum { UPDATE_PACE_MS = 50 };
@@ -238,8 +239,13 @@ static void on_report(const Delivery *delivery, const void *letter)
         return;
     }
     buffer_append_string(&away->output, report->output);
-    if (report->partial)
+    if (report->partial) {
+        if (away->errand)
+            charge_set(&away->errand->task.charge, sizeof(Waiting) + away->output.capacity);
         return;
+    }
+    delivery->arcade->throttle_ms = (uint64_t)report->throttle_ms;
+    throttle_apply(session);
     if (delivery->match)
         keep_match(session->player, delivery->match, report->seat, report->stored);
     player_take_changes(session->player, report->changes, report->stored);
@@ -287,6 +293,7 @@ const LetterKind letter_report = {
            FIELD(VisitReport, output, AS_STRING), FIELD(VisitReport, changes, AS_STRING),
            FIELD(VisitReport, place, AS_OBJECT(place_part)),
            FIELD(VisitReport, seat, AS_INT_IN(0, GAME_MOST_SEATS - 1)),
+           FIELD(VisitReport, throttle_ms, AS_INT_IN(0, INT32_MAX)),
            FIELD(VisitReport, stored, AS_BOOL), FIELD(VisitReport, partial, AS_BOOL),
            FIELD(VisitReport, done, AS_BOOL), FIELD(VisitReport, over, AS_BOOL)),
     on_report};

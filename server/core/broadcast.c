@@ -1,5 +1,6 @@
 #include "server/core/broadcast.h"
 
+#include "server/core/output.h"
 #include "server/core/player.h"
 #include "server/core/session.h"
 
@@ -26,10 +27,16 @@ static const Buffer *rendering_for(Broadcast *broadcast, Session *session)
     return &made->bytes;
 }
 
+// Chat must not fill a slow listener's output until that stops its input, or ends it.
+static bool hears(const Session *session, int64_t speaker)
+{
+    return session->player->number != speaker && !player_find_ignored(session->player, speaker) &&
+           output_waiting(session) < SESSION_OUTPUT_PAUSE / 2;
+}
+
 void broadcast_send(Broadcast *broadcast, Session *session)
 {
-    if (!session || !session->player || session->player->number == broadcast->speaker ||
-        player_find_ignored(session->player, broadcast->speaker))
+    if (!session || !session->player || (broadcast->speaker && !hears(session, broadcast->speaker)))
         return;
     const Buffer *bytes = rendering_for(broadcast, session);
     if (bytes)

@@ -13,6 +13,6 @@ typedef struct {
     Buffer renderings;
 } Broadcast;
 
-// It passes over NULL, the speaker, and those who ignore the speaker.
+// It passes over NULL. Words pass over their speaker, those who ignore it, and those far behind.
 void broadcast_send(Broadcast *broadcast, struct Session *session);
 void broadcast_fini(Broadcast *broadcast);

@@ -37,6 +37,24 @@ void changes_add_finished(Player *player, const Match *match)
     saver->waiting_bytes += bytes_of(copy);
 }
 
+// Gives back the finished matches that do not fit in `room`, and returns what is left of that.
+static int64_t limit_finished(Changes *changes, Changes *later, int64_t room)
+{
+    size_t kept = 0;
+    BUFFER_EACH (&changes->finished, Match *, match) {
+        if (room > 0) {
+            room -= (int64_t)bytes_of(*match);
+            kept++;
+            continue;
+        }
+        *BUFFER_PUSH(&later->finished, Match *) = *match;
+        later->bytes += bytes_of(*match);
+        changes->bytes -= bytes_of(*match);
+    }
+    changes->finished.length = kept * sizeof(Match *);
+    return room;
+}
+
 Changes changes_take(Player *player)
 {
     Registration *registration = player->registration;
@@ -47,16 +65,23 @@ Changes changes_take(Player *player)
     changes.tenure = registration->tenure;
     ranking_diff(&player->counters, &registration->saved, &changes.scores);
     counters_diff(&player->counters, &registration->saved, &changes.counters);
+    int64_t room = INT64_MAX;
+    if (registration->gradual)
+        room = limit_finished(&changes, &registration->pending, CHANGES_GRADUAL_BYTES);
     LIST_EACH (&player->matches, Match, link, match) {
+        if (room <= 0)
+            break;
         if (!match->unsaved_mark && match->saved_events == match->events.length &&
             match->saved_moves == match->moves.length)
             continue;
         *BUFFER_PUSH(&changes.open, Match *) =
             match_copy(match, match->saved_events, match->saved_moves);
+        room -= (int64_t)bytes_of(match);
         match->unsaved_mark = false;
         match->saved_events = (uint32_t)match->events.length;
         match->saved_moves = (uint32_t)match->moves.length;
     }
+    registration->gradual = room <= 0;
     return changes;
 }
 

@@ -12,6 +12,10 @@
 // The whole lobby has a pace too, since each line there goes to everybody.
 static const Rate lobby_rate = {"lobby_chat", .burst = 20, .pace_ms = 100};
 
+// And so has an address, whose every new connection is a new guest.
+static const Rate address_rate = {"chat", .burst = 60, .pace_ms = 100};
+static const Rate address_lobby_rate = {"lobby_chat", .burst = 10, .pace_ms = 400};
+
 typedef struct {
     const char *name, *text;
 } Words;
@@ -54,15 +58,25 @@ static bool spend(Session *session, Allowance *allowance, Rate rate)
 
 bool chat_take_turn(Session *session)
 {
+    Tab *address = session->peer.tab;
     return spend(session, &session->chat,
-                 (Rate){"chat", session->arcade->limits.chat_burst, CHAT_PACE_MS});
+                 (Rate){"chat", session->arcade->limits.chat_burst, CHAT_PACE_MS}) &&
+           (!address || spend(session, &address->chat, address_rate));
+}
+
+static bool take_lobby_turn(Session *session)
+{
+    Tab *address = session->peer.tab;
+    return (!address || spend(session, &address->lobby_chat, address_lobby_rate)) &&
+           spend(session, &session->arcade->lobby_chat, lobby_rate);
 }
 
 void chat_push(Arcade *arcade, const char *name, int64_t speaker, Value value)
 {
     const Player *listener = player_find_online(arcade, name);
-    if (listener && !player_find_ignored(listener, speaker))
-        session_push(listener->session, value.message, value.object);
+    Broadcast broadcast = {value, speaker};
+    broadcast_send(&broadcast, listener ? listener->session : NULL);
+    broadcast_fini(&broadcast);
 }
 
 // In a terminal it would break into a match, but the page has a place for it.
@@ -103,7 +117,7 @@ static void run_say(Session *session, const void *request)
 {
     Arcade *arcade = session->arcade;
     bool in_room = place_is_in_room(session);
-    if (!chat_take_turn(session) || (!in_room && !spend(session, &arcade->lobby_chat, lobby_rate)))
+    if (!chat_take_turn(session) || (!in_room && !take_lobby_turn(session)))
         return;
     Buffer text = {0};
     unicode_append_inert(&text, ((const Words *)request)->text);

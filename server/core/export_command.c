@@ -1,4 +1,6 @@
 // All of a player's data as one JSON object, but for the password's hash and what is still secret.
+#include <sys/param.h>
+
 #include "protocol/json_write.h"
 #include "server/core/command.h"
 #include "server/core/large_reply.h"
@@ -15,6 +17,7 @@ typedef struct {
     LargeReply reply;
     int64_t player;
     int32_t today;
+    size_t most_bytes;
     Buffer json;
     Buffer copies; // Match *: the unfinished ones of this step
     size_t unfinished;
@@ -75,7 +78,7 @@ static void keep_record(void *context, const FinishedMatch *match)
 {
     Export *export = context;
     size_t length = strlen(match->record);
-    if (export->json.length + export->records.length + length <= MOST_REPLAY_BYTES)
+    if (export->json.length + export->records.length + length <= export->most_bytes)
         buffer_append(&export->records, match->record, length + 1);
     else
         export->unsealed.length = 0; // the older ones would only be read to be left out too
@@ -169,7 +172,7 @@ static void copy_unfinished(Task *task)
     LIST_EACH (&task->session->player->matches, Match, link, match) {
         if (place++ < export->unfinished || bytes >= BYTES_A_STEP)
             continue;
-        size_t from = export->json.length > MOST_REPLAY_BYTES ? match->events.length : 0;
+        size_t from = export->json.length > export->most_bytes ? match->events.length : 0;
         Match *copy = match_copy(match, from, match->moves.length);
         *BUFFER_PUSH(&export->copies, Match *) = copy;
         bytes += match_memory(copy);
@@ -187,6 +190,7 @@ static void run_export(Session *session, const void *request)
     Export *export = task_create(session, sizeof *export, export_fini);
     export->player = player->registration->id;
     export->today = arcade_today(session->arcade);
+    export->most_bytes = MIN(MOST_REPLAY_BYTES, session->arcade->memory.limit / 4);
     StatsPage page;
     stats_fill(&page, session->arcade, player_name(player), player_is_bot(player),
                &player->counters);

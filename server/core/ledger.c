@@ -41,12 +41,21 @@ static void forget(Ledger *ledger, Tab *tab)
     free(tab);
 }
 
+static bool says_anything(const Tab *tab, uint64_t now)
+{
+    const uint64_t times[] = {tab->failures,   tab->signups,         tab->room_codes,   tab->chat,
+                              tab->lobby_chat, tab->throttled_until, tab->trusted_until};
+    for (size_t i = 0; i < COUNT_OF(times); i++)
+        if (times[i] > now)
+            return true;
+    return false;
+}
+
 void ledger_tidy(Ledger *ledger, uint64_t now)
 {
     for (int i = 0; i < TIDIED_AT_ONCE && ledger->idle.count; i++) {
         Tab *oldest = LIST_ITEM(ledger->idle.first, Tab, idle);
-        uint64_t whole_at = MAX(MAX(oldest->failures, oldest->signups), oldest->room_codes);
-        if (MAX(whole_at, oldest->trusted_until) <= now || ledger->idle.count > MOST_IDLE) {
+        if (!says_anything(oldest, now) || ledger->idle.count > MOST_IDLE) {
             forget(ledger, oldest);
         } else {
             list_remove(&ledger->idle, &oldest->idle);

@@ -9,7 +9,8 @@
 
 typedef struct Tab {
     int32_t connections;
-    Allowance failures, signups, room_codes;
+    Allowance failures, signups, room_codes, chat, lobby_chat;
+    uint64_t throttled_until;
     Allowance strangers;    // of an account whose `failures` are used up
     uint64_t trusted_until; // of an account at an address
     struct Quota *quota;    // while anything of the address is here

@@ -184,7 +184,6 @@ void player_register(Player *player, const Account *account)
         HASH_ADD(hh, player->arcade->registrations, id, sizeof registration->id, registration);
     LIST_EACH (&player->finished, Match, link, match)
         changes_add_finished(player, match);
-    saver_add_bytes(player, player->match_bytes);
     player_count_memory(player);
 }
 

@@ -17,6 +17,7 @@ typedef struct Registration {
     int64_t last_batch; // that holds something of this player's
     size_t unbatched_bytes;
     Preferences preferences;
+    bool gradual; // it has just registered with more than one batch should take
     bool bot;
     bool disowned; // deleted, lost to another node or a stand-in's, so no login comes back to it
     UT_hash_handle hh;

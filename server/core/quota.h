@@ -28,7 +28,7 @@ typedef struct Quota {
     uint32_t spent_ns[QUOTA_CLOCKS]; // halved each second
     uint32_t halved_at;              // in seconds
     uint16_t jobs[LANES];            // waiting or running
-    uint64_t throttled_until;        // for throttle.c
+    uint64_t throttled_until;        // for throttle.c; an address has it in its Tab
 
     // For memory_budget.c.
     size_t bytes;

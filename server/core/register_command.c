@@ -36,6 +36,15 @@ static void undo_if_unclaimed(Task *task)
     task_run(&undoing->task, LANE_STORE, delete_account, task_nothing);
 }
 
+// Much is saved over several batches, so that others' results do not wait for all of it.
+static void welcome_once_batched(Task *task)
+{
+    if (task->session->player->registration->gradual && !task->arcade->saver.failing)
+        task_await_batch(task, welcome_once_batched);
+    else
+        entrance_welcome(task->session, &registered, (Welcome){.key = ((Signup *)task)->key.text});
+}
+
 static void on_created(Task *task)
 {
     Signup *signup = (Signup *)task;
@@ -52,7 +61,8 @@ static void on_created(Task *task)
     if (session->player->member)
         SET_STRING(session->player->member->name, signup->account.name);
     away_update(session);
-    entrance_welcome(session, &registered, (Welcome){.key = signup->key.text});
+    session->player->registration->gradual = session->player->match_bytes > CHANGES_GRADUAL_BYTES;
+    welcome_once_batched(task);
 }
 
 static void create_account(Task *task)

@@ -10,6 +10,9 @@
 #include "server/core/player.h"
 #include "server/core/shared_match.h"
 #include "server/core/table.h"
+#include "server/core/throttle.h"
+
+enum { CHANGE_THROTTLE_MS = 5 };
 
 typedef struct {
     const char *room, *reason;
@@ -282,9 +285,13 @@ RoomView room_view(const Room *room)
 void room_tell_players(const Room *room, Value value, int64_t speaker, const Session *except)
 {
     Broadcast broadcast = {value, speaker};
-    LIST_EACH (&room->players, Member, link, member)
-        if (member_session(member) != except)
-            broadcast_send(&broadcast, member_session(member));
+    LIST_EACH (&room->players, Member, link, member) {
+        Session *session = member_session(member);
+        if (session && session != except) {
+            broadcast_send(&broadcast, session);
+            throttle_add_for_listener(session);
+        }
+    }
     broadcast_fini(&broadcast);
 }
 
@@ -300,6 +307,7 @@ void room_announce(Room *room, const char *change, const char *name, const Sessi
     view.name = name;
     room_tell_players(room, (Value){&room_push, &view}, 0, except);
     room_tell_spectators(room, (Value){&room_push, &view}, 0);
+    throttle_add(room->arcade, CHANGE_THROTTLE_MS);
     if (!view.playing)
         room_stir(room);
 }

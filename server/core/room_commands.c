@@ -11,10 +11,8 @@
 #include "server/core/play.h"
 #include "server/core/player.h"
 #include "server/core/table.h"
-#include "server/core/throttle.h"
 
-// Each coming and going is pushed to the whole room.
-enum { MOST_KICKED = 64, JOIN_THROTTLE_MS = 20 };
+enum { MOST_KICKED = 64 };
 
 typedef struct {
     const char *game, *mode;
@@ -132,7 +130,9 @@ static void run_create(Session *session, const void *object)
 bool rooms_try_code(Session *session, const char *code)
 {
     const Room *room = room_find(session->arcade, code);
-    if (room && (!room->private || room->invited == session->player->number))
+    Place own = place_of(session);
+    if ((room && (!room->private || room->invited == session->player->number)) ||
+        (*own.room && strcasecmp(code, own.room) == 0))
         return true;
     Refusal refusal;
     if (!guard_take_room_code(session, &refusal)) {
@@ -148,7 +148,6 @@ bool rooms_try_code(Session *session, const char *code)
 static void run_join(Session *session, const void *request)
 {
     const char *code = ((const OneWord *)request)->text;
-    throttle_add(session->arcade, JOIN_THROTTLE_MS);
     if (!rooms_try_code(session, code))
         return;
     Room *room = room_find(session->arcade, code);

@@ -45,6 +45,9 @@ static Batch *batch_create(Arcade *arcade)
         registration->unbatched_bytes = 0;
         *BUFFER_PUSH(&batch->changes, Changes) = changes_take(registration->player);
     }
+    BUFFER_EACH (&batch->changes, Changes, changes)
+        if (changes->player->registration->gradual)
+            list_append(&saver->dirty, &changes->player->registration->dirty);
     return batch;
 }
 
@@ -174,6 +177,7 @@ int64_t saver_await(const Player *player)
         return 0;
     if (!list_holds(&saver->dirty, &player->registration->dirty))
         return player->registration->last_batch;
+    player->registration->gradual = false;
     if (!saver->hurried)
         saver_hurry(player->arcade);
     return saver->committed + (saver->batch ? 2 : 1);

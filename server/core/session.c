@@ -65,6 +65,7 @@ void session_init(Session *session, Arcade *arcade, Audience audience, Peer peer
         channel_subscribe(&arcade->everybody, &session->subscription);
     session_become(session, player_create(arcade));
     patience_note_input(session, true);
+    throttle_init(session);
 }
 
 void session_greet(Session *session)

@@ -25,6 +25,7 @@ typedef struct Visit {
     Charge charge;
     Counters told; // as its home knows them
     int64_t told_match;
+    int32_t throttle_ms;
     bool asked, done_when_quiet;
     UT_hash_handle hh;
 } Visit;
@@ -92,6 +93,7 @@ void stand_in_serve(Session *session)
         .changes = buffer_string(&changes),
         .place = place_of(session),
         .seat = finished ? finished->seat : 0,
+        .throttle_ms = quiet && visit->done_when_quiet ? visit->throttle_ms : 0,
         .stored = player->registration != NULL,
         .partial = output_sendable(session).count > 0,
         .done = quiet && visit->done_when_quiet,
@@ -230,6 +232,8 @@ static void on_errand(const Delivery *delivery, const void *letter)
     Session *session = &visit->session;
     session->with_text = errand->with_text;
     session->refused = false;
+    session->answering = true;
+    session->arcade->throttle_ms = 0;
     member_catch_up(session->player->member);
     if (errand->kind == ERRAND_RETURN)
         come_back(session);
@@ -240,6 +244,8 @@ static void on_errand(const Delivery *delivery, const void *letter)
     else
         run_command(session, errand->kind == ERRAND_TYPED ? "move" : errand->text,
                     delivery->enclosure);
+    session->answering = false;
+    visit->throttle_ms = (int32_t)session->arcade->throttle_ms;
     visit->asked = true;
     visit->done_when_quiet = errand->kind != ERRAND_PAIR || session->player->member;
     session_wake(session);

@@ -3,16 +3,12 @@
 #include "server/core/cluster.h"
 #include "server/core/holds.h"
 #include "server/core/house_bot.h"
-#include "server/core/output.h"
 #include "server/core/play.h"
 #include "server/core/player.h"
 #include "server/core/ranking.h"
 #include "server/core/shared_match.h"
 #include "server/core/table_view.h"
 #include "server/core/throttle.h"
-
-// A quick racer must not bury a rival on a slow line until that is dropped as too slow.
-enum { BEHIND_BYTES = 64 << 10, BEHIND_THROTTLE_MS = 20 };
 
 bool table_is_seated(const Member *member)
 {
@@ -97,8 +93,8 @@ static void tell(Member *member, size_t offset, int mover, Session *asker)
     // After its own `over` a seat hears only, with no events, how the match ended.
     if (!session || (was_out && room_is_playing(room)))
         return;
-    if (session != asker && output_waiting(session) > BEHIND_BYTES)
-        throttle_add(room->arcade, BEHIND_THROTTLE_MS);
+    if (session != asker)
+        throttle_add_for_listener(session);
     bool bot_moved = mover != NO_SEAT && room->seated[mover] && !room->seated[mover]->player;
     TableView shown;
     BadgeViews badges;

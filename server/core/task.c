@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "server/core/output.h"
+#include "server/core/throttle.h"
 
 enum { BUSY_RETRY_MS = 1000 };
 
@@ -82,8 +83,13 @@ void task_resume(Task *task, TaskFn *then)
     bool outermost = !task->stepping;
     task->stepping = true;
     task->pending = false;
+    bool is_later_step = outermost && task->session && !task->session->answering;
+    if (is_later_step)
+        task->arcade->throttle_ms = 0;
     if (task->session || task->unattended)
         then(task);
+    if (is_later_step && task->session && !task->session->peer.stands_in)
+        throttle_apply(task->session);
     task->stepping = !outermost;
     if (outermost && !task->pending)
         end(task);
@@ -179,15 +185,24 @@ void task_read(Task *task, TaskFn *work, TaskFn *then)
     list_append(&arcade->awaiting_save, &task->awaiting);
 }
 
+void task_await_batch(Task *task, TaskFn *then)
+{
+    task->batch = task->arcade->saver.committed + 1;
+    task->work = NULL;
+    task_pause(task, then);
+    list_append(&task->arcade->awaiting_save, &task->awaiting);
+    saver_hurry(task->arcade);
+}
+
 void tasks_resume_after_save(Arcade *arcade)
 {
     LIST_EACH (&arcade->awaiting_save, Task, awaiting, task) {
         if (arcade->saver.failing || task->batch <= arcade->saver.committed) {
             list_remove(&arcade->awaiting_save, &task->awaiting);
-            if (task->session)
+            if (task->session && task->work)
                 read_if_saved(task, task->work, task->then);
             else
-                task_resume(task, task_nothing);
+                task_resume(task, task->then);
         }
     }
 }

@@ -39,6 +39,8 @@ bool task_claim_memory(Task *task, size_t bytes, size_t extra);
 // A step on the store that sees all that the session's player has done so far. While the store
 // lags behind that, it fails.
 void task_read(Task *task, TaskFn *work, TaskFn *then);
+// Runs `then` once the next batch has been written, or has failed.
+void task_await_batch(Task *task, TaskFn *then);
 // After each batch, written or not.
 void tasks_resume_after_save(Arcade *arcade);
 // Waits for something that is no job. `then` is only kept, for whoever resumes it.

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-enum { BURST_MS = 1000, SAVER_WAIT_MS = 5 };
+#include "server/core/output.h"
+#include "server/core/player.h"
+
+enum { BURST_MS = 1000, SAVER_WAIT_MS = 5, BEHIND_BYTES = 64 << 10, MOST_BEHIND_MS = 100 };
 
 typedef struct Throttle {
     Deadline deadline;
@@ -26,21 +29,46 @@ static void on_waited(Deadline *deadline)
     session_wake(session);
 }
 
+void throttle_add_for_listener(const Session *listener)
+{
+    size_t waiting = output_waiting(listener);
+    Arcade *arcade = listener->arcade;
+    if (waiting > BEHIND_BYTES)
+        arcade->throttle_ms = MAX(arcade->throttle_ms, MIN(waiting >> 10, MOST_BEHIND_MS));
+}
+
+static void pause_input(Session *session, uint64_t milliseconds)
+{
+    if (!milliseconds || session->throttle)
+        return;
+    session->throttle = memory_copy(&(Throttle){.session = session}, sizeof(Throttle));
+    deadline_set(&session->arcade->deadlines, &session->throttle->deadline, milliseconds,
+                 on_waited);
+}
+
+// Returns how long the client must wait then.
+static uint64_t add_debt(const Session *session, uint64_t milliseconds)
+{
+    const Peer *peer = &session->peer;
+    uint64_t *until = peer->tab ? &peer->tab->throttled_until : &peer->quota->throttled_until;
+    uint64_t now = session->arcade->deadlines.now;
+    *until = MAX(*until, now) + milliseconds;
+    return *until - MIN(*until, now + BURST_MS);
+}
+
+void throttle_init(Session *session)
+{
+    pause_input(session, add_debt(session, 0));
+}
+
 void throttle_apply(Session *session)
 {
     Arcade *arcade = session->arcade;
-    Quota *quota = session->peer.quota;
-    uint64_t now = arcade->deadlines.now, wait = 0;
-    if (arcade->throttle_ms) {
-        quota->throttled_until = MAX(quota->throttled_until, now) + arcade->throttle_ms;
-        wait = quota->throttled_until - MIN(quota->throttled_until, now + BURST_MS);
-    }
+    if (arcade->throttle_ms)
+        pause_input(session, add_debt(session, arcade->throttle_ms));
+    arcade->throttle_ms = 0;
     if (session->player && saver_is_flooded_by(session->player)) {
         saver_hurry(arcade);
-        wait = MAX(wait, SAVER_WAIT_MS);
+        pause_input(session, SAVER_WAIT_MS);
     }
-    if (!wait || session->throttle)
-        return;
-    session->throttle = memory_copy(&(Throttle){.session = session}, sizeof(Throttle));
-    deadline_set(&arcade->deadlines, &session->throttle->deadline, wait, on_waited);
 }

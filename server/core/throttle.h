@@ -10,6 +10,13 @@ static inline void throttle_add(Arcade *arcade, uint64_t milliseconds)
     arcade->throttle_ms += milliseconds;
 }
 
-// After each request. If the session must wait, it accepts no input until it is woken.
+// It has pushed something to a player who may be slow to take it, and must not be buried until it
+// is dropped.
+void throttle_add_for_listener(const Session *listener);
+
+// A new session waits for what its address still owes.
+void throttle_init(Session *session);
+// After each request, and each later step of one. If the session must wait, it accepts no input
+// until it is woken.
 void throttle_apply(Session *session);
 void throttle_fini(Session *session);

@@ -43,9 +43,10 @@ typedef struct {
     int64_t visit;
     const char *output, *changes;
     Place place;
-    int32_t seat; // in that match
-    bool stored;  // not if the stand-in is a guest, whose player may have registered since
-    bool partial; // `output` goes on in the next report, and the rest says nothing
-    bool done;    // the errand is answered
+    int32_t seat;        // in that match
+    int32_t throttle_ms; // that the errand has earned
+    bool stored;         // not if the stand-in is a guest, whose player may have registered since
+    bool partial;        // `output` goes on in the next report, and the rest says nothing
+    bool done;           // the errand is answered
     bool over;
 } VisitReport;

@@ -32,10 +32,42 @@ static void on_time_up(Deadline *deadline)
     connection_close(CONTAINER_OF(deadline, Connection, deadline));
 }
 
-void connection_await_handshake(Connection *connection)
+static bool lacks_memory(const Connection *connection)
+{
+    return !memory_budget_permits(&connection->charge, 0, &(Refusal){0});
+}
+
+static bool is_unwelcome(const Connection *connection)
+{
+    const Connections *owner = connection->owner;
+    const Peer *peer = &connection->session.peer;
+    return !peer->is_operator && (owner->count - owner->closed > owner->most ||
+                                  guard_objects(owner->arcade, peer) || lacks_memory(connection));
+}
+
+static void await_handshake(Connection *connection)
 {
     set_deadline(connection, limits_ms(connection->owner->arcade->limits.handshake_seconds),
                  on_time_up);
+}
+
+// The unwelcome may load the page, which tells them why, but not stay.
+static bool may_have_more_time(const Connection *connection)
+{
+    return !connection->stopping &&
+           (connection->stage != STAGE_ARRIVING || !is_unwelcome(connection));
+}
+
+void connection_await_handshake(Connection *connection)
+{
+    if (may_have_more_time(connection))
+        await_handshake(connection);
+}
+
+static void give_last_while(Connection *connection)
+{
+    connection->stopping = true;
+    set_deadline(connection, STOPPING_MS, on_time_up);
 }
 
 // One that holds much has output that it does not take, and so cannot be told.
@@ -69,7 +101,7 @@ void connection_init(Connection *connection, Connections *owner, const Transport
     owner->count++;
     list_append(&owner->all, &connection->link);
     charge_init(&connection->charge, &owner->arcade->memory.nobody, evict);
-    connection_await_handshake(connection);
+    await_handshake(connection);
 }
 
 void connection_fini(Connection *connection)
@@ -166,7 +198,8 @@ static void watch_for_stall(Connection *connection);
 static void on_stall_check(Deadline *deadline)
 {
     Connection *connection = CONTAINER_OF(deadline, Connection, deadline);
-    if (connection->transport->count_unwritten(connection) < connection->unwritten)
+    if (may_have_more_time(connection) &&
+        connection->transport->count_unwritten(connection) < connection->unwritten)
         watch_for_stall(connection);
     else
         connection_close(connection);
@@ -175,9 +208,11 @@ static void on_stall_check(Deadline *deadline)
 static void watch_for_stall(Connection *connection)
 {
     const Arcade *arcade = connection->owner->arcade;
+    if (!may_have_more_time(connection))
+        return;
     connection->unwritten = (uint32_t)connection->transport->count_unwritten(connection);
     if (arcade->stopping)
-        set_deadline(connection, STOPPING_MS, on_time_up);
+        give_last_while(connection);
     else
         set_deadline(connection, limits_ms(arcade->limits.stall_seconds), on_stall_check);
 }
@@ -208,8 +243,7 @@ void connection_drained(Connection *connection)
         end_output(connection);
         return;
     }
-    // Once the server stops, the short while that it has is not renewed.
-    if (connection->stage == STAGE_OPEN && !connection->owner->arcade->stopping)
+    if (connection->stage == STAGE_OPEN && !connection->stopping)
         cancel_deadline(connection);
     else if (connection->stage == STAGE_ARRIVING)
         connection_await_handshake(connection);
@@ -488,24 +522,11 @@ static void on_silence(Deadline *deadline)
         welcome(connection, AUDIENCE_PERSON);
 }
 
-static bool lacks_memory(const Connection *connection)
-{
-    return !memory_budget_permits(&connection->charge, 0, &(Refusal){0});
-}
-
-bool connection_is_unwelcome(const Connection *connection)
-{
-    const Connections *owner = connection->owner;
-    const Peer *peer = &connection->session.peer;
-    return !peer->is_operator && (owner->count - owner->closed > owner->most ||
-                                  guard_objects(owner->arcade, peer) || lacks_memory(connection));
-}
-
 bool connection_is_beyond_telling(const Connection *connection)
 {
     Connections *owner = connection->owner;
     Rate rate = {.burst = 16, .pace_ms = limits_ms(owner->arcade->limits.handshake_seconds) / 16};
-    return connection_is_unwelcome(connection) &&
+    return is_unwelcome(connection) &&
            !allowance_take(&owner->unwelcome, rate, owner->arcade->deadlines.now, &(Refusal){0});
 }
 
@@ -527,7 +548,7 @@ static void turn_away(Connection *connection, Audience audience)
 
 void connection_begin(Connection *connection, Audience audience)
 {
-    if (connection_is_unwelcome(connection)) {
+    if (is_unwelcome(connection)) {
         turn_away(connection, audience);
     } else if (audience != AUDIENCE_UNKNOWN) {
         welcome(connection, audience);
@@ -542,5 +563,5 @@ void connection_stop(Connection *connection)
     if (connection->stage < STAGE_OPEN)
         connection_close(connection);
     else if (connection->stage != STAGE_CLOSED && deadline_is_set(&connection->deadline))
-        set_deadline(connection, STOPPING_MS, on_time_up);
+        give_last_while(connection);
 }

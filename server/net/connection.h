@@ -99,20 +99,19 @@ struct Connection {
     bool unread_is_raw : 1; // it has still to go through the top layer
     bool paused : 1;        // a layer can take nothing just now
     bool finishing : 1;     // the opener has said its last
+    bool stopping : 1;      // its last deadline is set
     bool whole_lines : 1;   // a last line without its end is dropped
     Session session;        // its `peer` from arrival on, and the rest from STAGE_OPEN on
 };
 
 // It is closed unless it begins within the time for a handshake.
 void connection_init(Connection *connection, Connections *owner, const Transport *transport);
-// Gives it that time afresh.
+// Gives it that time afresh, unless it is unwelcome.
 void connection_await_handshake(Connection *connection);
 void connection_fini(Connection *connection);
 
 // Takes the peer, in the place of any former one.
 void connection_set_peer(Connection *connection, Peer peer);
-// Whether it is banned, or one too many.
-bool connection_is_unwelcome(const Connection *connection);
 // Whether it would only be turned away, and too many of its kind are getting a handshake already
 // to be told so.
 bool connection_is_beyond_telling(const Connection *connection);

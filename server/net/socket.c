@@ -10,6 +10,7 @@
 
 typedef struct {
     uv_tcp_t tcp;
+    size_t writes; // that wait
     Connection connection;
 } Socket;
 
@@ -81,9 +82,16 @@ static ssize_t read_now(Connection *connection, char *bytes, size_t room)
     return length;
 }
 
+static size_t *writes_of(Connection *connection)
+{
+    return &CONTAINER_OF(connection, Socket, connection)->writes;
+}
+
+// A pong of two bytes takes a whole request.
 static size_t count_queued(Connection *connection)
 {
-    return uv_stream_get_write_queue_size(stream_of(connection));
+    return uv_stream_get_write_queue_size(stream_of(connection)) +
+           *writes_of(connection) * sizeof(Write);
 }
 
 // libuv's queue alone stands still while a slow reader drains the kernel's buffer.
@@ -98,6 +106,7 @@ static void on_written(uv_write_t *request, int status)
 {
     Connection *connection = woken(request->handle);
     free(CONTAINER_OF(request, Write, request));
+    --*writes_of(connection);
     if (status < 0)
         connection_close(connection);
     else if (!count_queued(connection))
@@ -110,6 +119,7 @@ static bool write_later(Connection *connection, const char *bytes, size_t length
     memcpy(write->bytes, bytes, length);
     uv_buf_t chunk = {.base = write->bytes, .len = length};
     bool queued = uv_write(&write->request, stream_of(connection), &chunk, 1, on_written) == 0;
+    *writes_of(connection) += queued;
     if (queued)
         connection_blocked(connection);
     else

@@ -4,7 +4,7 @@
 
 #include "server/net/tls.h"
 
-enum { LARGEST_RECORD = 16 << 10 };
+enum { LARGEST_RECORD = 16 << 10, MOST_KEY_UPDATES = 4 };
 
 const bool tls_is_built = true;
 
@@ -14,6 +14,7 @@ struct Tls {
     const char *input;
     size_t input_length;
     Buffer *wire;
+    int key_updates; // in this input
 };
 
 static BIO_METHOD *over_buffers;
@@ -22,6 +23,8 @@ static int read_input(BIO *bio, char *bytes, size_t room, size_t *taken)
 {
     Tls *tls = BIO_get_data(bio);
     BIO_clear_retry_flags(bio);
+    if (tls->key_updates > MOST_KEY_UPDATES)
+        return 0;
     if (!(*taken = MIN(room, tls->input_length))) {
         BIO_set_retry_read(bio);
         return 0;
@@ -114,6 +117,15 @@ void tls_unload(Certificate *certificate)
     SSL_CTX_free((SSL_CTX *)certificate);
 }
 
+// Each takes a few bytes to ask for and a derivation to do, so one read could hold a thousand.
+static void count_key_update(int writing, int version, int type, const void *message, size_t length,
+                             SSL *ssl, void *tls)
+{
+    (void)version, (void)ssl;
+    ((Tls *)tls)->key_updates += !writing && type == SSL3_RT_HANDSHAKE && length &&
+                                 *(const uint8_t *)message == SSL3_MT_KEY_UPDATE;
+}
+
 Tls *tls_create(Certificate *certificate)
 {
     SSL *ssl = SSL_new((SSL_CTX *)certificate);
@@ -126,6 +138,8 @@ Tls *tls_create(Certificate *certificate)
     BIO_set_data(bio, tls);
     BIO_set_init(bio, 1);
     SSL_set_bio(ssl, bio, bio);
+    SSL_set_msg_callback(ssl, count_key_update);
+    SSL_set_msg_callback_arg(ssl, tls);
     SSL_set_accept_state(ssl);
     return tls;
 }
@@ -148,6 +162,7 @@ static TlsState state_after(const Tls *tls)
 
 TlsState tls_receive(Tls *tls, const char *bytes, size_t length, Buffer *plain, Buffer *wire)
 {
+    tls->key_updates = 0;
     tls->input = bytes;
     tls->input_length = length;
     tls->wire = wire;

@@ -88,7 +88,6 @@ class Trial:
         """One with as many long matches as its share of the memory holds."""
         login = {"name": f"hoarder{number}", "password": crowd.PASSWORD}
         with closing(Json(self.server)) as me:
-            ask(me, "register", **login)
             ask(me, "new", **LONG)
             play_long(me)
             self.time("hint: the longest match", me, "hint")
@@ -96,6 +95,7 @@ class Trial:
             self.time("review: the longest match", me, "review")
             while '"ok":true' in me.ask("new", **LONG):
                 play_long(me)
+            self.time("register: a guest of 24 MB", me, "register", **login)
             self.time("logout: an account of 24 MB", me, "logout")
         for interface, wire in INTERFACES.items():
             with closing(wire(self.server)) as me:

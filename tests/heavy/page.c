@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "tests/support/browser.h"
+#include "tests/support/flood.h"
 
 #define OVER "#match:not([data-status=playing])"
 
@@ -169,4 +170,18 @@ LOCAL_TEST(promtool_accepts_the_metrics)
     const char *path = test_write("metrics", web_get(server, "metrics", "/metrics").body);
     Ran ran = process_run(ARGS("sh", "-c", FORMAT("promtool check metrics <'%s'", path)));
     ck_assert_msg(ran.status == 0, "%s%s", ran.out, ran.err);
+}
+
+LOCAL_TEST(a_long_match_that_there_is_no_memory_to_show_says_so)
+{
+    Server *server = server_start(ARGS("--max-memory-mb", "1"));
+    Client *bot = bot_connect(server);
+    OK(bot, "{'op':'register','name':'ann','password':'" PASSWORD "'}");
+    OK(bot, LONG_MATCH);
+    flood_repeat(bot, 4500, MISS);
+    Browser *browser = browser_open(server, "/");
+    browser_click(browser, "#account");
+    browser_fill(browser, "#name", "ann");
+    browser_fill(browser, "#password", PASSWORD KEY_ENTER);
+    AWAIT_TEXT(browser, "body", "The server is short of memory.");
 }

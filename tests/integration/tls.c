@@ -1,4 +1,6 @@
 // The TLS port, with openssl s_client as the client.
+#include <openssl/ssl.h>
+
 #include "tests/support/client.h"
 
 static Client *connect_tls(const Server *server, Identity trusted)
@@ -84,4 +86,45 @@ LOCAL_TEST(bad_files_stop_the_start_with_their_cause)
         ck_assert(ran.status == 1 && test_count(ran.err, "\n") == 1);
     }
     ASSERT_HAS(oraksil_run(ARGS("--tls-cert", identity.chain)).err, "go together");
+}
+
+static bool reads_pong(SSL *ssl)
+{
+    char reply[4096];
+    for (int length; (length = SSL_read(ssl, reply, sizeof reply)) > 0;)
+        if (memmem(reply, (size_t)length, "{\"ok\":true}", strlen("{\"ok\":true}")))
+            return true;
+    return false;
+}
+
+// Returns whether a ping is answered after so many updates of the key, which come in one write.
+static bool survives_key_updates(const Server *server, int count)
+{
+    SSL_CTX *context = SSL_CTX_new(TLS_client_method());
+    SSL *ssl = SSL_new(context);
+    Client *client = client_connect(server, server_port(server, "tls"));
+    SSL_set_fd(ssl, client->socket);
+    REQUIRE(SSL_connect(ssl) == 1);
+    const char *ping = "{\"op\":\"ping\"}\n";
+    char *bytes;
+    SSL_write(ssl, ping, (int)strlen(ping));
+    REQUIRE(reads_pong(ssl)); // so the handshake is over there too
+    SSL_set0_wbio(ssl, BIO_new(BIO_s_mem()));
+    while (count--)
+        REQUIRE(SSL_key_update(ssl, SSL_KEY_UPDATE_NOT_REQUESTED) && SSL_do_handshake(ssl) == 1);
+    SSL_write(ssl, ping, (int)strlen(ping));
+    size_t length = (size_t)BIO_get_mem_data(SSL_get_wbio(ssl), &bytes);
+    client_send_bytes(client, bytes, length);
+    bool answered = reads_pong(ssl);
+    SSL_free(ssl);
+    SSL_CTX_free(context);
+    return answered;
+}
+
+LOCAL_TEST(a_client_may_update_its_key_but_not_a_thousand_times_at_once)
+{
+    Identity identity = identity_make("arcade");
+    Server *server = server_start(ARGS(WITH_TLS(identity)));
+    ck_assert(survives_key_updates(server, 2));
+    ck_assert(!survives_key_updates(server, 1000));
 }

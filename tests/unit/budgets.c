@@ -100,7 +100,7 @@ TEST(an_account_stored_with_more_than_its_share_opens_and_exports_whole)
     ann = from(stage, 1);
     ASSERT_JSON(visitor_ask(ann, LOGIN("right one")), "matches.11.turn", "2000");
     ASSERT_LIMITED(visitor_ask(ann, LONG_MATCH), "player");
-    stage->arcade.memory.limit = 6 << 20;
+    stage->arcade.memory.limit = 8 << 20;
     visitor_send(ann, "{'op':'export'}");
     stage_settle(stage);
     ck_assert_int_eq(test_count(visitor_take(ann), "judged"), 12 * 2000);
@@ -333,4 +333,79 @@ TEST(a_crowd_of_spectators_misses_nothing_and_no_reply_overtakes_an_update)
     for (int i = 2; i < CROWD - 1; i++)
         REQUIRE(strcmp(visitor_take(crowd[i]), seen) == 0);
     ck_assert(strncmp(last, seen, strlen(seen)) == 0 && strstr(last + strlen(seen), "not_in_room"));
+}
+
+TEST_EACH(no_way_of_stirring_a_room_buries_a_slow_member, 4)
+{
+    Stage *stage = stage_create();
+    Visitor *ann = from(stage, 1), *bob = from(stage, 2);
+    const char *ticket = json_text(visitor_ask(ann, "{'op':'ticket'}"), "ticket");
+    const char *room = json_text(visitor_ask(ann, "{'op':'create','game':'rogue'}"), "room");
+    visitor_ask(bob, "{'op':'join','room':'%s'}", room);
+    const char *const ways[] = {
+        FORMAT("{'op':'resume','ticket':'%s'}", ticket),
+        FORMAT("{'op':'leave'}\n{'op':'join','room':'%s'}", room),
+        FORMAT("{'op':'join','room':'%s'}\n{'op':'quit'}", room),
+        FORMAT("{'op':'tell','name':'guest-2','text':'%0200d'}\n{'op':'quit'}", 0)};
+    bob->deaf = true;
+    for (int i = 0; i < 5000; i++) {
+        size_t mark = test_mark();
+        Visitor *stirrer = round < 2 ? ann : from(stage, 1);
+        visitor_send(stirrer, ways[round]);
+        stage_pass(stage, 1);
+        test_release(mark);
+    }
+    ck_assert_uint_gt(output_waiting(&bob->session), 10000);
+    ck_assert(session_accepts_input(&bob->session));
+}
+
+TEST(one_address_cannot_use_up_the_lobbys_chat)
+{
+    Stage *stage = stage_create();
+    for (int i = 0; i < 100; i++)
+        visitor_ask(from(stage, 1), "{'op':'say','text':'me again'}");
+    ASSERT_JSON(visitor_ask(from(stage, 2), "{'op':'say','text':'hello'}"), "ok", "true");
+}
+
+TEST(wrong_codes_at_its_address_do_not_keep_a_player_from_its_own_room)
+{
+    Stage *stage = stage_create();
+    Visitor *host = from(stage, 1);
+    const cJSON *room = visitor_ask(host, "{'op':'create','game':'rogue','private':true}");
+    ASSERT_HAS(repeat(stage, from(stage, 1), 25, "{'op':'join','room':'AAAA'}"), "room_codes");
+    ASSERT_JSON(visitor_ask(host, "{'op':'join','room':'%s'}", json_text(room, "room")), "ok",
+                "true");
+}
+
+TEST(a_guest_with_much_is_saved_in_small_batches_and_welcomed_after_the_last)
+{
+    Stage *stage = stage_create();
+    Visitor *ann = from(stage, 1);
+    for (int i = 0; i < 16; i++) {
+        visitor_ask(ann, LONG_MATCH);
+        repeat(stage, ann, 4000, MISS);
+        if (i % 2)
+            visitor_ask(ann, "{'op':'resign'}");
+    }
+    stage->stalled[LANE_STORE] = true;
+    visitor_type(ann, "{'op':'register','name':'ann','password':'right one'}");
+    while (!ann->received.length) {
+        ck_assert(stage_step(stage, LANE_STORE));
+        stage_settle(stage);
+    }
+    ck_assert_int_gt(stage->arcade.saver.committed, 4);
+    ck_assert_str_eq(server_query("SELECT count(*) FROM open_matches"), "8");
+    ck_assert_str_eq(server_query("SELECT count(DISTINCT number) FROM finished_matches"), "8");
+}
+
+TEST(under_a_small_budget_an_export_leaves_out_old_replays)
+{
+    Stage *stage = stage_of_megabytes(4);
+    Visitor *ann = visitor_member(stage, "ann");
+    for (int i = 0; i < 6; i++) {
+        visitor_ask(ann, LONG_MATCH);
+        repeat(stage, ann, 4990, MISS);
+        visitor_ask(ann, "{'op':'resign'}");
+    }
+    ASSERT_HAS(visitor_type(ann, "{'op':'export'}"), "\"replays_omitted\":4}");
 }

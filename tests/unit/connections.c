@@ -1,4 +1,5 @@
 // Turns at the loop, and the web port's layers, under a clock of the test's own.
+#include "server/net/scheduler.h"
 #include "tests/support/frames.h"
 #include "tests/support/wire.h"
 
@@ -138,4 +139,47 @@ TEST(a_modest_client_is_answered_in_the_next_pass_and_addresses_share_the_rest)
         of_many += count_replies(many[i]);
     ck_assert_int_gt(of_many, 0);
     ck_assert_int_gt(count_replies(one), of_many / 4);
+}
+
+// It takes a little of its output, again and again. Returns how long it has stayed, in ms.
+static int read_slowly(Wire *wire)
+{
+    int stayed = 0;
+    for (; !wire->closed && stayed < 60000; stayed += 400) {
+        wires_settle(wire->wires);
+        stage_pass(wire->wires->stage, 400);
+        wire_listen(wire);
+        wire->deaf = true;
+    }
+    return stayed;
+}
+
+TEST(reading_slowly_does_not_keep_one_too_many_connected)
+{
+    Wires *wires = wires_create(stage_create());
+    wires->stage->arcade.limits.address_connections = 1;
+    Wire *first = wire_open(wires, PORT_WEB, "203.0.113.1");
+    Wire *second = wire_open(wires, PORT_WEB, "203.0.113.1");
+    second->deaf = true;
+    for (int i = 0; i < 1000; i++)
+        send_text(second, "GET /icon.svg HTTP/1.1\r\n\r\n");
+    ck_assert_int_le(read_slowly(second), 11000);
+    ck_assert(first->closed);
+}
+
+TEST(reading_slowly_does_not_keep_the_server_from_stopping)
+{
+    Wire *wire = wire_open(wires_create(stage_create()), PORT_JSON, "::1");
+    send_text(
+        wire,
+        "{\"op\":\"new\",\"game\":\"baseball\",\"options\":{\"digits\":5},\"seed\":\"long\"}\n");
+    for (int i = 0; i < 4999; i++)
+        send_text(wire, "{\"op\":\"move\",\"move\":\"12345\"}\n");
+    wires_settle(wire->wires);
+    wire->deaf = true;
+    send_text(wire, "{\"op\":\"look\"}\n");
+    wires_settle(wire->wires);
+    arcade_stop(&wire->wires->stage->arcade);
+    scheduler_stop(&wire->wires->connections);
+    ck_assert_int_le(read_slowly(wire), 1200);
 }

@@ -132,9 +132,7 @@ static size_t read_request(Opener *opener, Connection *connection, const char *b
     opener->memory = sizeof *http + 2 * http->request.size;
     if (http->request.state == HTTP_INCOMPLETE)
         return taken;
-    // The unwelcome may load the page, which tells them why, but not stay.
-    if (!connection_is_unwelcome(connection))
-        connection_await_handshake(connection);
+    connection_await_handshake(connection);
     if (answer(http)) {
         connection_set_opener(connection, NULL);
         return taken;
