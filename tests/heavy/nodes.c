@@ -380,7 +380,10 @@ LOCAL_TEST(a_long_match_and_a_private_room_cross_nodes_whole)
     }
     OK(guest, "{'op':'join','room':'%s'}", room);
     OK(host, "{'op':'start'}");
-    flood_repeat(guest, 1000, "{'op':'move','move':'12345'}");
+    for (int i = 0; i < 20; i++) {
+        flood_repeat(guest, 50, MISS);
+        flood_repeat(host, 1, "{'op':'ping'}"); // which takes its updates
+    }
     OK(guest, "{'op':'lang','lang':'ko'}");
     const cJSON *looked = OK(guest, "{'id':7,'op':'look'}");
     ASSERT_JSON(looked, "id", "7");

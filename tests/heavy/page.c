@@ -174,12 +174,10 @@ LOCAL_TEST(promtool_accepts_the_metrics)
 
 LOCAL_TEST(a_long_match_that_there_is_no_memory_to_show_says_so)
 {
-    Server *server = server_start(ARGS("--max-memory-mb", "1"));
-    Client *bot = bot_connect(server);
-    OK(bot, "{'op':'register','name':'ann','password':'" PASSWORD "'}");
-    OK(bot, LONG_MATCH);
-    flood_repeat(bot, 4500, MISS);
-    Browser *browser = browser_open(server, "/");
+    Server *server = server_start(NULL);
+    flood_long_matches(bot_register(server, "ann"), 1);
+    server_stop(server, SIGTERM);
+    Browser *browser = browser_open(server_start(ARGS("--max-memory-mb", "1")), "/");
     browser_click(browser, "#account");
     browser_fill(browser, "#name", "ann");
     browser_fill(browser, "#password", PASSWORD KEY_ENTER);
