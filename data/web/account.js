@@ -61,6 +61,7 @@ async function enter(op, fields) {
   const reply = await request(op, { name: String(given.get("name")).trim(), password });
   if (reply?.error) byId("refused").textContent = reply.error.message;
   if (!reply?.ok) return;
+  notify(reply.narration); // first, so that it hides no later refusal
   if (op === "login") {
     await become(reply);
   } else {
@@ -75,7 +76,6 @@ async function enter(op, fields) {
       closer(),
     );
   else dialog.close();
-  notify(reply.narration);
   changed();
 }
 

@@ -390,6 +390,7 @@ LOCAL_TEST(a_long_match_and_a_private_room_cross_nodes_whole)
     ck_assert_int_eq(cJSON_GetArraySize(json_at(looked, "history")), 1001);
     OK(guest, "{'op':'resign'}");
     ck_assert_int_eq(cJSON_GetArraySize(json_at(OK(guest, "{'op':'replay'}"), "moves")), 1001);
+    OK(guest, "{'op':'leave'}");
     flood_repeat(guest, 30, FORMAT("{'op':'join','room':'%cAAAAAAA'}", *room));
     ASSERT_JSON(ASK(guest, "{'op':'join','room':'%s'}", room), "error.limit", "'room_codes'");
 }
