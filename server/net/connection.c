@@ -11,13 +11,11 @@ enum {
     LARGEST_SPARE = 64 << 10,
     LARGEST_SCRATCH = 256 << 10,
     WRITTEN_A_TURN = 64 << 10,
-    WRITTEN_OUT_OF_TURN = 16 << 10,
     READ_AHEAD = 4 << 10, // while a request waits, so that a reset is noticed
-    WRITE_NS = 4000,      // of a short reply, which comes after the turn's clock has stopped
     TRANSPORT_BYTES = 256,
 };
 
-static void set_deadline(Connection *connection, uint64_t delay, DeadlineFn *expire)
+void connection_set_deadline(Connection *connection, uint64_t delay, DeadlineFn *expire)
 {
     deadline_set(&connection->owner->arcade->deadlines, &connection->deadline, delay, expire);
 }
@@ -37,7 +35,7 @@ static bool lacks_memory(const Connection *connection)
     return !memory_budget_permits(&connection->charge, 0, &(Refusal){0});
 }
 
-static bool is_unwelcome(const Connection *connection)
+bool connection_is_unwelcome(const Connection *connection)
 {
     const Connections *owner = connection->owner;
     const Peer *peer = &connection->session.peer;
@@ -47,15 +45,15 @@ static bool is_unwelcome(const Connection *connection)
 
 static void await_handshake(Connection *connection)
 {
-    set_deadline(connection, limits_ms(connection->owner->arcade->limits.handshake_seconds),
-                 on_time_up);
+    connection_set_deadline(
+        connection, limits_ms(connection->owner->arcade->limits.handshake_seconds), on_time_up);
 }
 
 // The unwelcome may load the page, which tells them why, but not stay.
 static bool may_have_more_time(const Connection *connection)
 {
     return !connection->stopping &&
-           (connection->stage != STAGE_ARRIVING || !is_unwelcome(connection));
+           (connection->stage != STAGE_ARRIVING || !connection_is_unwelcome(connection));
 }
 
 void connection_await_handshake(Connection *connection)
@@ -67,7 +65,7 @@ void connection_await_handshake(Connection *connection)
 static void give_last_while(Connection *connection)
 {
     connection->stopping = true;
-    set_deadline(connection, STOPPING_MS, on_time_up);
+    connection_set_deadline(connection, STOPPING_MS, on_time_up);
 }
 
 // One that holds much has output that it does not take, and so cannot be told.
@@ -147,7 +145,7 @@ void connection_set_reading(Connection *connection, bool reading)
     connection->transport->set_reading(connection, reading);
 }
 
-static Layer *top_layer(const Connection *connection)
+Layer *connection_top_layer(const Connection *connection)
 {
     Layer *layer = connection->layers;
     while (layer && layer->above)
@@ -158,7 +156,7 @@ static Layer *top_layer(const Connection *connection)
 void connection_add_layer(Connection *connection, Layer *layer)
 {
     layer->connection = connection;
-    layer->below = top_layer(connection);
+    layer->below = connection_top_layer(connection);
     *(layer->below ? &layer->below->above : &connection->layers) = layer;
     connection->unread_is_raw = true;
 }
@@ -182,7 +180,7 @@ static void send_through(Connection *connection, Layer *layer, const char *bytes
 
 void connection_send(Connection *connection, const char *bytes, size_t length)
 {
-    send_through(connection, top_layer(connection), bytes, length);
+    send_through(connection, connection_top_layer(connection), bytes, length);
 }
 
 void layer_pass_down(Layer *layer, Buffer *scratch)
@@ -214,7 +212,8 @@ static void watch_for_stall(Connection *connection)
     if (arcade->stopping)
         give_last_while(connection);
     else
-        set_deadline(connection, limits_ms(arcade->limits.stall_seconds), on_stall_check);
+        connection_set_deadline(connection, limits_ms(arcade->limits.stall_seconds),
+                                on_stall_check);
 }
 
 void connection_blocked(Connection *connection)
@@ -226,8 +225,8 @@ void connection_blocked(Connection *connection)
 
 static void end_output(Connection *connection)
 {
-    set_deadline(connection, connection->owner->arcade->stopping ? STOPPING_MS : LINGER_MS,
-                 on_time_up);
+    connection_set_deadline(
+        connection, connection->owner->arcade->stopping ? STOPPING_MS : LINGER_MS, on_time_up);
     if (connection->transport->finish(connection) && !connection->peer_ended)
         connection_set_reading(connection, true);
     else
@@ -252,8 +251,8 @@ void connection_drained(Connection *connection)
 
 static void finish_layers(Connection *connection)
 {
-    for (Layer *layer = top_layer(connection); layer && connection->stage != STAGE_CLOSED;
-         layer = layer->below)
+    for (Layer *layer = connection_top_layer(connection);
+         layer && connection->stage != STAGE_CLOSED; layer = layer->below)
         layer->kind->finish(layer);
 }
 
@@ -277,7 +276,7 @@ static void flush(Connection *connection)
     Connections *owner = connection->owner;
     Buffer *output = &session->output;
     Span sendable = connection->blocked ? (Span){0} : output_sendable(session);
-    if (sendable.count > WRITTEN_OUT_OF_TURN && owner->serving != connection)
+    if (sendable.count > CONNECTION_WRITTEN_OUT_OF_TURN && owner->serving != connection)
         return;
     if (sendable.count) {
         size_t length = MIN(sendable.count, WRITTEN_A_TURN);
@@ -296,7 +295,7 @@ static void flush(Connection *connection)
     }
 }
 
-static bool accepts_input(const Connection *connection)
+bool connection_accepts_input(const Connection *connection)
 {
     if (connection->stage == STAGE_OPEN)
         return session_accepts_input(&connection->session);
@@ -321,7 +320,8 @@ bool connection_wants_input(const Connection *connection)
 static bool has_work(const Connection *connection)
 {
     return connection->readable ||
-           ((connection->unread.length || connection->peer_ended) && accepts_input(connection)) ||
+           ((connection->unread.length || connection->peer_ended) &&
+            connection_accepts_input(connection)) ||
            (connection->stage == STAGE_OPEN && !connection->blocked &&
             output_sendable(&connection->session).count);
 }
@@ -369,7 +369,7 @@ static Session *open_session(Connection *connection, Audience audience)
     return session;
 }
 
-static void welcome(Connection *connection, Audience audience)
+void connection_welcome(Connection *connection, Audience audience)
 {
     Session *session = open_session(connection, audience);
     if (guard_admits(session))
@@ -377,161 +377,16 @@ static void welcome(Connection *connection, Audience audience)
     session_wake(session);
 }
 
-static void detect(Connection *connection)
-{
-    const Buffer *unread = &connection->unread;
-    Audience audience = audience_detect(unread->data, unread->length);
-    if (audience == AUDIENCE_UNKNOWN && connection->peer_ended)
-        audience = unread->length ? AUDIENCE_SCRIPT : AUDIENCE_PERSON;
-    if (audience == AUDIENCE_UNKNOWN && unread->length > FRAMER_LONGEST_LINE)
-        audience = AUDIENCE_PERSON;
-    if (audience != AUDIENCE_UNKNOWN)
-        welcome(connection, audience);
-}
-
-// Returns how many bytes were taken.
-static size_t consume(Connection *connection, const char *bytes, size_t length)
-{
-    Connections *owner = connection->owner;
-    if (owner->serving != connection || !accepts_input(connection))
-        return 0;
-    if (connection->stage == STAGE_ARRIVING)
-        return connection->opener
-                   ? connection->opener->read(connection->opener, connection, bytes, length)
-                   : 0;
-    if (!connection->session.output.data && owner->spare_count)
-        connection->session.output = owner->spare_outputs[--owner->spare_count];
-    return session_feed(&connection->session, bytes, length, owner->turn_began_ns);
-}
-
-static void receive_through(Connection *connection, Layer *layer, const char *bytes, size_t length)
-{
-    Buffer *unread = &connection->unread;
-    if (!length || connection->stage >= STAGE_LINGERING)
-        return;
-    if (!unread->length)
-        connection->unread_is_raw = false;
-    if (layer) {
-        layer->kind->receive(layer, bytes, length);
-        return;
-    }
-    size_t taken = unread->length ? 0 : consume(connection, bytes, length);
-    if (connection->stage == STAGE_CLOSED)
-        return;
-    buffer_append(unread, bytes + taken, length - taken);
-    if (connection->stage == STAGE_DETECTING && !connection->unread_is_raw)
-        detect(connection);
-}
-
-void layer_pass_up(Layer *layer, const char *bytes, size_t length)
-{
-    receive_through(layer->connection, layer->above, bytes, length);
-}
-
-static void consume_unread(Connection *connection)
-{
-    Buffer *unread = &connection->unread;
-    if (connection->unread_is_raw) {
-        Buffer raw = *unread;
-        *unread = (Buffer){0};
-        receive_through(connection, top_layer(connection), raw.data, raw.length);
-        buffer_fini(&raw);
-        return;
-    }
-    buffer_splice(unread, 0, consume(connection, unread->data, unread->length), NULL, 0);
-    if (!unread->length)
-        buffer_fini(unread);
-    else if (connection->stage == STAGE_DETECTING) // with what followed a PROXY header
-        detect(connection);
-}
-
-void connection_receive_end(Connection *connection)
-{
-    connection->peer_ended = true;
-    connection_set_reading(connection, false);
-    if (connection->stage == STAGE_DETECTING)
-        detect(connection);
-    else if (connection->stage == STAGE_LINGERING && !connection->blocked)
-        connection_close(connection);
-}
-
-static void read_now(Connection *connection)
-{
-    char *input = connection->owner->input;
-    ssize_t length =
-        connection->transport->read_now(connection, input, sizeof connection->owner->input);
-    if (length > 0)
-        receive_through(connection, connection->layers, input, (size_t)length);
-    else if (length == 0)
-        connection_receive_end(connection);
-}
-
-static void end_input(Connection *connection)
-{
-    if (connection->stage != STAGE_OPEN)
-        connection->finishing = true;
-    else if (connection->whole_lines)
-        session_close(&connection->session);
-    else
-        session_end_input(&connection->session);
-}
-
-static void begin_turn(Connection *connection)
-{
-    connection->owner->serving = connection;
-    connection->owner->turn_began_ns = arcade_nanoseconds(connection->owner->arcade);
-}
-
-// Short replies are written together with those of others, which costs the kernel less.
-static void end_turn(Connection *connection)
-{
-    Connections *owner = connection->owner;
-    if (connection->stage == STAGE_OPEN &&
-        output_sendable(&connection->session).count <= WRITTEN_OUT_OF_TURN)
-        session_wake(&connection->session);
-    else
-        connection_settle(connection);
-    uint64_t took = arcade_nanoseconds(owner->arcade) - owner->turn_began_ns + WRITE_NS;
-    owner->serving = NULL;
-    owner->spent_ns += took;
-    if (connection->session.peer.quota)
-        quota_spend(connection->session.peer.quota, QUOTA_LOOP, took);
-}
-
-void connection_take_turn(Connection *connection)
-{
-    begin_turn(connection);
-    bool reads = connection->readable && connection_wants_input(connection);
-    connection->readable = false;
-    if (connection->unread.length && accepts_input(connection))
-        consume_unread(connection);
-    else if (reads)
-        read_now(connection);
-    else if (connection->peer_ended && accepts_input(connection))
-        end_input(connection);
-    if (connection->stage == STAGE_LINGERING && !connection->peer_ended)
-        connection_set_reading(connection, true);
-    end_turn(connection);
-}
-
-static void on_silence(Deadline *deadline)
-{
-    Connection *connection = CONTAINER_OF(deadline, Connection, deadline);
-    read_now(connection); // the loop may have been busy while the client spoke
-    if (connection->stage == STAGE_DETECTING)
-        welcome(connection, AUDIENCE_PERSON);
-}
-
 bool connection_is_beyond_telling(const Connection *connection)
 {
     Connections *owner = connection->owner;
     Rate rate = {.burst = 16, .pace_ms = limits_ms(owner->arcade->limits.handshake_seconds) / 16};
-    return is_unwelcome(connection) &&
+    return connection_is_unwelcome(connection) &&
            !allowance_take(&owner->unwelcome, rate, owner->arcade->deadlines.now, &(Refusal){0});
 }
 
 // Without lingering, which would let the unwelcome hold descriptors.
-static void turn_away(Connection *connection, Audience audience)
+void connection_turn_away(Connection *connection, Audience audience)
 {
     Parting parting = {.limit = lacks_memory(connection) ? "memory" : "connections"};
     Session *session =
@@ -544,18 +399,6 @@ static void turn_away(Connection *connection, Audience audience)
     if (connection->stage == STAGE_OPEN)
         connection->transport->read_now(connection, unwanted, sizeof unwanted);
     connection_close(connection);
-}
-
-void connection_begin(Connection *connection, Audience audience)
-{
-    if (is_unwelcome(connection)) {
-        turn_away(connection, audience);
-    } else if (audience != AUDIENCE_UNKNOWN) {
-        welcome(connection, audience);
-    } else {
-        connection->stage = STAGE_DETECTING;
-        set_deadline(connection, AUDIENCE_WAIT_MS, on_silence);
-    }
 }
 
 void connection_stop(Connection *connection)

@@ -1,5 +1,4 @@
-// Hosts a session on a stream of bytes: its turns at the input, its output, and its orderly end.
-// Bytes pass from the transport through any layers, to an opener at first and then to the session.
+// Hosts a session on a stream of bytes: its admission, its output, and its orderly end.
 #pragma once
 
 #include <sys/types.h>
@@ -7,7 +6,7 @@
 #include "server/core/allowance.h"
 #include "server/core/session.h"
 
-enum { CONNECTIONS_SPARE_OUTPUTS = 128 };
+enum { CONNECTIONS_SPARE_OUTPUTS = 128, CONNECTION_WRITTEN_OUT_OF_TURN = 16 << 10 };
 
 typedef struct Connection Connection;
 
@@ -108,34 +107,37 @@ struct Connection {
 void connection_init(Connection *connection, Connections *owner, const Transport *transport);
 // Gives it that time afresh, unless it is unwelcome.
 void connection_await_handshake(Connection *connection);
+// In the place of any former deadline.
+void connection_set_deadline(Connection *connection, uint64_t delay, DeadlineFn *expire);
 void connection_fini(Connection *connection);
 
 // Takes the peer, in the place of any former one.
 void connection_set_peer(Connection *connection, Peer peer);
+// Whether a ban or a limit keeps it out.
+bool connection_is_unwelcome(const Connection *connection);
 // Whether it would only be turned away, and too many of its kind are getting a handshake already
 // to be told so.
 bool connection_is_beyond_telling(const Connection *connection);
 // On top of the others.
 void connection_add_layer(Connection *connection, Layer *layer);
+Layer *connection_top_layer(const Connection *connection);
 // Destroys the former one, which may be the caller. `opener` may be NULL.
 void connection_set_opener(Connection *connection, Opener *opener);
-// It is ready for lines. With AUDIENCE_UNKNOWN, the first bytes decide.
-void connection_begin(Connection *connection, Audience audience);
+// Each opens the session: to greet it, or to say why it cannot stay.
+void connection_welcome(Connection *connection, Audience audience);
+void connection_turn_away(Connection *connection, Audience audience);
 
 // Through all the layers.
 void connection_send(Connection *connection, const char *bytes, size_t length);
-void layer_pass_up(Layer *layer, const char *bytes, size_t length);
-// The peer will send no more.
-void connection_receive_end(Connection *connection);
 // Sends what the scratch buffer holds, and empties it.
 void layer_pass_down(Layer *layer, Buffer *scratch);
 
 // Writes what is ready, and decides what to wait for. It follows each change from outside a turn.
 void connection_settle(Connection *connection);
-// Goes on with input that waits, or else reads, if it is `readable`.
-void connection_take_turn(Connection *connection);
 // Its place in `waiting`.
 int connection_rank(const Connection *connection);
+// Whether it can handle input now, and whether it should read more.
+bool connection_accepts_input(const Connection *connection);
 bool connection_wants_input(const Connection *connection);
 void connection_set_reading(Connection *connection, bool reading);
 

@@ -6,6 +6,7 @@
 #include "common/log.h"
 #include "protocol/proxy.h"
 #include "server/core/guard.h"
+#include "server/net/connection_input.h"
 #include "server/net/secured.h"
 #include "server/net/web.h"
 

@@ -8,6 +8,7 @@ endif
 net_lib = static_library(
   'net',
   'connection.c',
+  'connection_input.c',
   'gate.c',
   'listeners.c',
   'local_socket.c',

@@ -1,5 +1,7 @@
 #include "server/net/scheduler.h"
 
+#include "server/net/connection_input.h"
+
 // Of one pass of the loop: for turns as bytes come, and for those that have waited.
 enum { PROMPT_NS = 750000, QUEUED_NS = 500000 };
 enum { SHORT_QUEUE = 64 };

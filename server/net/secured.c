@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "server/net/connection_input.h"
+
 // What OpenSSL holds for a connection.
 enum { HANDSHAKE_BYTES = 64 << 10, OPEN_BYTES = 16 << 10, RECORD_BYTES = 17 << 10 };
 

@@ -7,6 +7,8 @@
 #include <sys/param.h>
 #include <wslay/wslay.h>
 
+#include "server/net/connection_input.h"
+
 #define KEY_SUFFIX "258EAFA5-E914-47DA-95CA-C5AB0DC85B11" // RFC 6455's
 
 enum { KEY_BYTES = 16, KEY_LENGTH = 24, WSLAY_BYTES = 9 << 10 };
