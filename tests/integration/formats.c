@@ -1,7 +1,16 @@
-// A store of each released format opens whole. Beside each is the export that it gave when made.
+// What released servers stored still opens, and still plays out with the same dice. Beside each
+// store is the export that it gave when made.
+#include "server/games/game.h"
 #include "tests/support/client.h"
 
 static const char *const formats[] = {"1", "2"};
+
+static const char *verify(const char *path)
+{
+    Ran ran = oraksil_run(ARGS("verify", path));
+    ck_assert_msg(ran.status == 0, "%.2000s%s", ran.out, ran.err);
+    return ran.out;
+}
 
 LOCAL_TEST_EACH(an_old_store_opens_whole_and_its_matches_go_on, COUNT_OF(formats))
 {
@@ -20,7 +29,23 @@ LOCAL_TEST_EACH(an_old_store_opens_whole_and_its_matches_go_on, COUNT_OF(formats
         ck_assert_int_eq(cJSON_GetArraySize(json_at(replay, "events")),
                          cJSON_GetArraySize(json_at(item, "events")));
     }
-    cJSON_ArrayForEach (item, json_at(then, "unfinished"))
+    verify(FORMAT("%s.json", stem));
+    cJSON_ArrayForEach (item, json_at(then, "unfinished")) {
         bot_finish(bot, OK(bot, "{'op':'look','match':'%s'}", json_text(item, "view.match")));
+        if (!json_at(item, "view.mode"))
+            verify(test_write("resumed.json", json_print(OK(bot, "{'op':'replay'}"))));
+    }
     ASSERT_JSON(OK(bot, "{'op':'top','game':'baseball'}"), "boards.1.you.rank", "1");
+}
+
+LOCAL_TEST_EACH(recorded_matches_of_each_mode_play_out_as_they_did, game_count)
+{
+    const Game *game = games[round];
+    const char *path = FORMAT(SOURCE_ROOT "/tests/fixtures/replays/%s.jsonl", game->name);
+    const char *records = test_read(path, NULL);
+    ck_assert_int_eq(test_count(verify(path), ": verified"), test_count(records, "\n"));
+    for (Mode mode = MODE_PRACTICE; mode_names[mode]; mode++)
+        if (mode < MODE_RACE || game_shared_mode(game, mode))
+            ck_assert_msg(strstr(records, FORMAT("\"mode\":\"%s\"", mode_names[mode])),
+                          "%s has no %s", path, mode_names[mode]);
 }

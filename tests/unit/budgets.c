@@ -409,3 +409,37 @@ TEST(under_a_small_budget_an_export_leaves_out_old_replays)
     }
     ASSERT_HAS(visitor_type(ann, "{'op':'export'}"), "\"replays_omitted\":4}");
 }
+
+TEST(while_the_store_fails_only_so_many_replays_wait_but_all_results_count)
+{
+    Stage *stage = stage_of_megabytes(4);
+    Visitor *ann = visitor_member(stage, "ann");
+    server_query("ALTER TABLE counters RENAME TO elsewhere");
+    for (int i = 0; i < 20; i++) {
+        visitor_type(ann, "{'op':'new','game':'baseball','options':{'digits':5}}");
+        repeat(stage, ann, 4000, MISS);
+        visitor_send(ann, "{'op':'resign'}");
+        stage_pass(stage, 2000);
+    }
+    ck_assert_uint_lt(stage->arcade.saver.waiting_bytes, 3 << 19);
+    server_query("ALTER TABLE elsewhere RENAME TO counters");
+    stage_pass(stage, 1000);
+    ck_assert_str_eq(
+        server_query("SELECT value FROM counters WHERE name = 'baseball.digits5.played'"), "20");
+}
+
+TEST(an_address_keeps_as_many_guests_who_are_away_as_it_may_have_connections)
+{
+    Stage *stage = stage_create();
+    stage->arcade.limits.address_connections = 3;
+    const char *tickets[4];
+    for (size_t i = 0; i < COUNT_OF(tickets); i++) {
+        Visitor *guest = from(stage, 1);
+        tickets[i] = json_text(visitor_ask(guest, "{'op':'ticket'}"), "ticket");
+        visitor_leave(guest);
+    }
+    for (size_t i = 0; i < COUNT_OF(tickets); i++)
+        ASSERT_JSON(
+            visitor_ask(from(stage, 2 + (int)i), "{'op':'resume','ticket':'%s'}", tickets[i]), "ok",
+            "%s", i ? "true" : "false");
+}

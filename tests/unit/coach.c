@@ -1,7 +1,10 @@
 // The strongest house bots, hints, reviews and the arena.
+#include <malloc.h>
+
 #include "server/core/arena.h"
 #include "server/games/baseball.h"
 #include "server/games/hangman.h"
+#include "tests/support/process.h"
 #include "tests/support/stage.h"
 
 TEST(the_strongest_baseball_bot_is_within_8_guesses_of_the_best_known)
@@ -150,4 +153,38 @@ TEST(a_hinted_run_that_is_lost_adds_the_loss_and_no_damage)
     const cJSON *stats = json_at(visitor_ask(ann, "{'op':'stats'}"), "stats.rogue");
     ck_assert(json_int(stats, "losses") == 1 && json_int(stats, "wins") == 0);
     ck_assert_int_eq(json_int(stats, "damage_dealt") + json_int(stats, "damage_taken"), 0);
+}
+
+TEST_EACH(a_review_refuses_a_match_of_other_rules_or_data, 2)
+{
+    static const char *const changes[] = {
+        "'\"rules_version\":', '\"rules_version\":9'",
+        "substr(record, instr(record, '\"data\":'), 9), '\"data\":\"x'"};
+    Stage *stage = stage_create();
+    Visitor *ann = visitor_member(stage, "ann"), *bob = visitor_member(stage, "bob");
+    visitor_ask(ann, "{'op':'new','game':'hangman'}");
+    const char *match = json_text(visitor_ask(ann, "{'op':'resign'}"), "view.match");
+    ASSERT_JSON(visitor_ask(bob, "{'op':'review','match':'%s'}", match), "ok", "true");
+    server_query(
+        FORMAT("UPDATE finished_matches SET record = replace(record, %s)", changes[round]));
+    ASSERT_REFUSED(visitor_ask(bob, "{'op':'review','match':'%s'}", match), "unreadable");
+    ASSERT_JSON(visitor_ask(bob, "{'op':'replay','match':'%s'}", match), "ok", "true");
+}
+
+TEST(a_hint_that_waits_through_a_reload_still_has_its_data)
+{
+    mallopt(M_PERTURB, 0x55); // so that freed data gives a wrong answer
+    Stage *stage = stage_create();
+    Visitor *ann = visitor_arrive(stage, AUDIENCE_JSON), *admin = visitor_operate(stage);
+    visitor_type(admin, "{'op':'reload'}"); // the first content is the stage's own
+    visitor_ask(ann, "{'op':'new','game':'hangman'}");
+    const char *undisturbed = visitor_type(ann, "{'op':'hint'}");
+    stage->stalled[LANE_THINK] = true;
+    visitor_type(ann, "{'op':'hint'}");
+    visitor_type(admin, "{'op':'reload'}");
+    stage_step(stage, LANE_THINK);
+    ck_assert(stage->arcade.reloads == 2 && stage->jobs[LANE_THINK].count == 1);
+    stage->stalled[LANE_THINK] = false;
+    stage_settle(stage);
+    ck_assert_str_eq(visitor_take(ann), undisturbed);
 }

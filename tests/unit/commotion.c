@@ -103,6 +103,10 @@ TEST_EACH(nothing_gets_stuck_and_no_secret_shows, SEEDS)
                 outcomes += check_line(stage, strsep(&lines, "\n"));
     }
     ck_assert_int_gt(outcomes, 50);
-    stage_pass(stage, 2 * (ROOM_LONGEST_MATCH_MS + ROOM_IDLE_MS));
+    // Clocks and house bots must end every match, long before its room would expire.
+    stage_pass(stage, ROOM_LONGEST_MATCH_MS / 6);
+    for (const Room *room = stage->arcade.rooms; room; room = room->hh.next)
+        ck_assert(!room_is_playing(room));
+    stage_pass(stage, ROOM_IDLE_MS);
     ck_assert_ptr_null(stage->arcade.rooms);
 }

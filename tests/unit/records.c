@@ -1,5 +1,6 @@
 // Leaderboards, badges and the daily challenge.
 #include "server/core/ranking.h"
+#include "tests/support/process.h"
 #include "tests/support/stage.h"
 
 enum { DAY_MS = SECONDS_A_DAY * 1000 };
@@ -145,4 +146,16 @@ TEST(a_streak_grows_by_the_day_and_a_missed_day_ends_it)
         ASSERT_JSON(visitor_ask(ann, DAILY), "streak", "%d", streaks[i]);
     }
     ASSERT_JSON(visitor_ask(ann, DAILY), "best_streak", "3");
+}
+
+TEST(a_daily_match_that_ends_after_its_day_is_in_no_days_results)
+{
+    Stage *stage = stage_create();
+    Visitor *late = visitor_member(stage, "ann"), *prompt = visitor_member(stage, "bob");
+    visitor_ask(late, "{'op':'daily','game':'hangman'}");
+    visitor_ask(prompt, "{'op':'daily','game':'hangman'}");
+    visitor_ask(prompt, "{'op':'resign'}");
+    stage_pass(stage, SECONDS_A_DAY * 1000);
+    ASSERT_JSON(visitor_ask(late, "{'op':'resign'}"), "view.status", "'lost'");
+    ck_assert_str_eq(server_query("SELECT sum(players) FROM daily_results"), "1");
 }

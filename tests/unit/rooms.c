@@ -259,3 +259,59 @@ TEST(a_seated_person_gets_no_menu_and_leaves_in_korean_without_quitting)
     visitor_type(ann, "나가기");
     ASSERT_HAS(visitor_type(ann, "lobby"), "Type a number");
 }
+
+TEST(spectators_chat_reaches_the_players_only_between_matches)
+{
+    Scene scene = begin("baseball", "duel", "watch");
+    visitor_ask(scene.cho, "{'op':'say','text':'try 123'}");
+    ASSERT_LACKS(visitor_take(scene.ann), "try 123");
+    visitor_ask(scene.bob, "{'op':'resign'}");
+    visitor_ask(scene.cho, "{'op':'say','text':'well played'}");
+    ASSERT_HAS(visitor_take(scene.ann), "well played");
+}
+
+TEST_EACH(only_a_public_rooms_code_is_listed, 2)
+{
+    Stage *stage = stage_create();
+    Visitor *ann = visitor_member(stage, "ann"), *bob = visitor_member(stage, "bob");
+    const cJSON *room =
+        visitor_ask(ann, "{'op':'create','game':'rogue','private':%s}", round ? "true" : "false");
+    const char *code = FORMAT("\"%s\"", json_text(room, "room"));
+    ck_assert_int_eq(test_count(visitor_type(bob, "{'op':'who'}"), code), !round);
+    ck_assert_int_eq(test_count(visitor_type(bob, "{'op':'rooms'}"), code), !round);
+    ck_assert_int_eq(test_count(visitor_type(bob, "{'op':'watch','name':'ann'}"), code), !round);
+}
+
+TEST(a_rematch_is_not_rated)
+{
+    Stage *stage = stage_create();
+    Visitor *ann = visitor_member(stage, "ann"), *bob = visitor_member(stage, "bob");
+    visitor_ask(ann, "{'op':'queue','game':'baseball'}");
+    visitor_ask(bob, "{'op':'queue','game':'baseball'}");
+    long ratings[2];
+    for (int match = 0; match < 2; match++) {
+        ck_assert((json_at(LOOK(ann), "view.rated") != NULL) == (match == 0));
+        visitor_ask(bob, "{'op':'resign'}");
+        ratings[match] = json_int(visitor_ask(ann, "{'op':'stats'}"), "standings.1.rating");
+        visitor_ask(ann, "{'op':'rematch'}");
+        visitor_ask(bob, "{'op':'rematch'}");
+    }
+    ck_assert(ratings[0] > 1500 && ratings[1] == ratings[0]);
+}
+
+// The seats rotate, so the bot's seat in the first match is the person's in the second.
+TEST(a_house_bots_move_for_an_earlier_match_is_not_played)
+{
+    Stage *stage = stage_create();
+    Visitor *ann = visitor_member(stage, "ann");
+    visitor_type(ann, "{'op':'create','game':'baseball'}\n{'op':'bot'}\n{'op':'start'}");
+    stage->stalled[LANE_THINK] = true;
+    stage_pass(stage, 1000);
+    ck_assert_uint_eq(stage->jobs[LANE_THINK].count, 1);
+    visitor_type(ann, "{'op':'resign'}\n{'op':'rematch'}");
+    stage->stalled[LANE_THINK] = false;
+    stage_pass(stage, 1000);
+    const cJSON *looked = LOOK(ann);
+    ASSERT_JSON(looked, "view.turn", "0");
+    ASSERT_JSON(looked, "view.seats.0.awaited", "false");
+}
