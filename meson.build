@@ -90,7 +90,7 @@ oraksil = executable(
     '-DORAKSIL_DATA_FROM_BINARY="@0@"'.format(data_from_binary),
     '-DORAKSIL_SOURCE_DATA="@0@"'.format(source_data),
   ],
-  dependencies: net,
+  dependencies: [server, uv],
   install: true,
 )
 install_subdir(

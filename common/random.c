@@ -72,9 +72,17 @@ Key random_key_hash(const Key *key)
     return hash;
 }
 
-uint64_t random_hash(const Key *salt, const char *text)
+static uint8_t hash_key[crypto_shorthash_KEYBYTES];
+
+// Before main(), so that every thread may read it.
+__attribute__((constructor)) static void make_hash_key(void)
+{
+    randombytes_buf(hash_key, sizeof hash_key);
+}
+
+uint64_t random_hash(const void *bytes, size_t length)
 {
     uint64_t hash;
-    crypto_shorthash((uint8_t *)&hash, (const uint8_t *)text, strlen(text), salt->bytes);
+    crypto_shorthash((uint8_t *)&hash, bytes, length, hash_key);
     return hash;
 }

@@ -30,7 +30,7 @@ uint32_t random_below(Random *random, uint32_t bound);
 Key random_fresh_key(KeySource *source);
 Key random_key_from_seed(const char *seed);
 bool random_key_from_hex(const char *hex, Key *key);
-// SipHash, for a table whose keys a client chooses.
-uint64_t random_hash(const Key *salt, const char *text);
+// For hash tables. It differs from run to run.
+uint64_t random_hash(const void *bytes, size_t length);
 // SHA-256 of its 32 bytes.
 Key random_key_hash(const Key *key);

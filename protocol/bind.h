@@ -23,6 +23,11 @@ bool bind_mark_given(const Message *message, const Field *field, uint64_t *given
 // Members by name. Those named in `passed` (NULL, or a list that ends with NULL) are skipped.
 bool bind_json(const Message *message, void *object, const struct cJSON *json,
                const char *const *passed, Refusal *refusal);
+// For a stored state that holds a copy of a settings file, whose rows may have changed since. In
+// such a copy a missing member is taken from `settings`, and an unknown one is skipped.
+bool bind_json_with_settings(const Message *message, void *object, const struct cJSON *json,
+                             Value settings, Refusal *refusal);
+bool bind_json_field(const Field *field, void *object, const struct cJSON *json, Refusal *refusal);
 // Words by position, or as name=value. Cuts `words` up. A missing secret is left NULL. Arguments
 // gather in `leftovers`, which needs two bytes more than `words` is long.
 bool bind_words(const Message *message, void *object, char *words, char *leftovers,

@@ -3,7 +3,14 @@
 #include "common/random.h"
 #include "protocol/bind.h"
 
-static bool bind_member(const Field *field, void *object, const cJSON *json, Refusal *refusal);
+typedef struct {
+    Value settings; // see bind_json_with_settings()
+    Refusal *refusal;
+} Binder;
+
+static bool bind_member(const Binder *binder, const Field *field, void *object, const cJSON *json);
+static bool bind_object(const Binder *binder, const Message *message, void *object,
+                        const cJSON *json, const char *const *passed);
 
 static bool bind_number(const Field *field, void *object, const cJSON *json, Refusal *refusal)
 {
@@ -14,17 +21,19 @@ static bool bind_number(const Field *field, void *object, const cJSON *json, Ref
     return bind_int(field, object, (int64_t)value, refusal);
 }
 
-static bool bind_part(const Field *field, void *part, const cJSON *json, Refusal *refusal)
+static bool bind_part(const Binder *binder, const Field *field, void *part, const cJSON *json)
 {
+    Refusal *refusal = binder->refusal;
     if (field->message->bare)
-        return bind_member(field->message->fields, part, json, refusal);
+        return bind_member(binder, field->message->fields, part, json);
     if (!cJSON_IsObject(json))
         return refusal_set_field(refusal, &refusal_not_a_container, field->name);
-    return bind_json(field->message, part, json, NULL, refusal);
+    return bind_object(binder, field->message, part, json, NULL);
 }
 
-static bool bind_array(const Field *field, void *object, const cJSON *json, Refusal *refusal)
+static bool bind_array(const Binder *binder, const Field *field, void *object, const cJSON *json)
 {
+    Refusal *refusal = binder->refusal;
     if (!cJSON_IsArray(json))
         return refusal_set_field(refusal, &refusal_not_a_container, field->name);
     size_t size = field->message->size, count = 0;
@@ -32,7 +41,7 @@ static bool bind_array(const Field *field, void *object, const cJSON *json, Refu
     cJSON_ArrayForEach (item, json) {
         if (count == field->size / size)
             return refusal_set_field(refusal, &refusal_bad_length, field->name);
-        if (!bind_part(field, (char *)object + field->offset + size * count++, item, refusal))
+        if (!bind_part(binder, field, (char *)object + field->offset + size * count++, item))
             return false;
     }
     if ((int64_t)count < field->min)
@@ -41,8 +50,9 @@ static bool bind_array(const Field *field, void *object, const cJSON *json, Refu
     return true;
 }
 
-static bool bind_member(const Field *field, void *object, const cJSON *json, Refusal *refusal)
+static bool bind_member(const Binder *binder, const Field *field, void *object, const cJSON *json)
 {
+    Refusal *refusal = binder->refusal;
     void *place = (char *)object + field->offset;
     switch (field->type) {
     case FIELD_INT:
@@ -60,9 +70,9 @@ static bool bind_member(const Field *field, void *object, const cJSON *json, Ref
         return (json->valuestring && random_key_from_hex(json->valuestring, place)) ||
                refusal_set_field(refusal, &refusal_bad_character, field->name);
     case FIELD_OBJECT:
-        return bind_part(field, place, json, refusal);
+        return bind_part(binder, field, place, json);
     case FIELD_ARRAY:
-        return bind_array(field, object, json, refusal);
+        return bind_array(binder, field, object, json);
     case FIELD_ARGUMENTS:
         *(Arguments *)place = (Arguments){.json = json};
         return cJSON_IsObject(json) ||
@@ -80,23 +90,47 @@ static bool is_listed(const char *name, const char *const *list)
     return false;
 }
 
-bool bind_json(const Message *message, void *object, const cJSON *json, const char *const *passed,
-               Refusal *refusal)
+static bool bind_object(const Binder *binder, const Message *message, void *object,
+                        const cJSON *json, const char *const *passed)
 {
-    message_init(message, object);
+    Refusal *refusal = binder->refusal;
+    bool is_settings = message == binder->settings.message;
+    if (is_settings)
+        memcpy(object, binder->settings.object, message->size);
+    else
+        message_init(message, object);
     uint64_t given = 0;
     const cJSON *member;
     cJSON_ArrayForEach (member, json) {
         if (is_listed(member->string, passed))
             continue;
         const Field *field = message_field(message, member->string);
+        if (!field && is_settings)
+            continue;
         if (!field)
             return refusal_set_field(refusal, &refusal_unknown_field, member->string);
         if (!bind_mark_given(message, field, &given, refusal))
             return false;
         bool left_out = field->optional && cJSON_IsNull(member);
-        if (!left_out && !bind_member(field, object, member, refusal))
+        if (!left_out && !bind_member(binder, field, object, member))
             return false;
     }
-    return bind_check_given(message, given, refusal);
+    return is_settings || bind_check_given(message, given, refusal);
+}
+
+bool bind_json(const Message *message, void *object, const cJSON *json, const char *const *passed,
+               Refusal *refusal)
+{
+    return bind_object(&(Binder){.refusal = refusal}, message, object, json, passed);
+}
+
+bool bind_json_with_settings(const Message *message, void *object, const cJSON *json,
+                             Value settings, Refusal *refusal)
+{
+    return bind_object(&(Binder){settings, refusal}, message, object, json, NULL);
+}
+
+bool bind_json_field(const Field *field, void *object, const cJSON *json, Refusal *refusal)
+{
+    return bind_member(&(Binder){.refusal = refusal}, field, object, json);
 }

@@ -50,8 +50,7 @@ static inline char *put_scalar(char *at, const Field *field, const void *object)
     return (uint64_t)value < 10 ? at + 1 : buffer_put_int(at, value);
 }
 
-// Every item was written after a comma: the first of those becomes the opening bracket.
-static void enclose(Buffer *out, size_t start, char open, char close)
+void json_write_enclose(Buffer *out, size_t start, char open, char close)
 {
     if (out->length == start)
         buffer_append_char(out, open);
@@ -75,12 +74,12 @@ static void write_items(Buffer *out, const Field *field, Span span, JsonAudience
         json_write_object(out, item.message, item.object, audience);
     }
     if (field->type == FIELD_MAP)
-        enclose(out, start, '{', '}');
+        json_write_enclose(out, start, '{', '}');
     else
-        enclose(out, start, '[', ']');
+        json_write_enclose(out, start, '[', ']');
 }
 
-static void write_value(Buffer *out, const Field *field, const void *object, JsonAudience audience)
+void json_write_value(Buffer *out, const Field *field, const void *object, JsonAudience audience)
 {
     if (field->thousandths) {
         buffer_append_thousandths(out, field_int(field, object));
@@ -141,7 +140,7 @@ void json_write_fields(Buffer *out, const Message *message, const void *object,
         char *end = put_scalar(at, field, object);
         out->length = (size_t)((end ? end : at) - out->data);
         if (!end)
-            write_value(out, field, object, audience);
+            json_write_value(out, field, object, audience);
     }
 }
 
@@ -149,12 +148,12 @@ void json_write_object(Buffer *out, const Message *message, const void *object,
                        JsonAudience audience)
 {
     if (message->bare) {
-        write_value(out, message->fields, object, audience);
+        json_write_value(out, message->fields, object, audience);
         return;
     }
     size_t start = out->length;
     json_write_fields(out, message, object, audience);
-    enclose(out, start, '{', '}');
+    json_write_enclose(out, start, '{', '}');
 }
 
 void json_write_event(Buffer *out, const Message *message, const void *object,
@@ -173,5 +172,5 @@ void json_write_events(Buffer *out, Events events, JsonAudience audience)
         buffer_append_char(out, ',');
         json_write_event(out, event->message, event->object, audience);
     }
-    enclose(out, start, '[', ']');
+    json_write_enclose(out, start, '[', ']');
 }

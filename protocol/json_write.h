@@ -6,6 +6,9 @@
 typedef enum { JSON_FOR_WIRE, JSON_FOR_STORE } JsonAudience;
 
 void json_write_string(Buffer *out, const char *text);
+void json_write_value(Buffer *out, const Field *field, const void *object, JsonAudience audience);
+// For items written from `start` on, each after a comma: the first comma becomes the bracket.
+void json_write_enclose(Buffer *out, size_t start, char open, char close);
 // Each field as `,"name":value`, to follow what the caller has opened.
 void json_write_fields(Buffer *out, const Message *message, const void *object,
                        JsonAudience audience);

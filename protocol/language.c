@@ -34,7 +34,7 @@ void language_fini(Language *language)
 {
     for (int layout = 0; layout < LAYOUTS; layout++)
         template_set_fini(&language->templates[layout]);
-    text_table_fini(&language->table);
+    catalog_fini(&language->table);
 }
 
 const Template *language_template(const Language *language, Layout layout, const Message *message)

@@ -11,7 +11,7 @@ typedef enum { LAYOUT_USUAL, LAYOUT_NARROW, LAYOUT_PLAIN, LAYOUT_PAGE, LAYOUTS }
 
 typedef struct {
     char code[16];
-    TextTable table;
+    Catalog table;
     TemplateSet templates[LAYOUTS];
     struct {
         const Message *message;

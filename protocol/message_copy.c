@@ -4,9 +4,14 @@
 
 #include "protocol/events.h"
 
+void *message_copy_own(MessageCopy *copy, void *block)
+{
+    return *BUFFER_PUSH(&copy->blocks, void *) = block;
+}
+
 static void *keep(MessageCopy *copy, const void *block, size_t size)
 {
-    return block ? *BUFFER_PUSH(&copy->blocks, void *) = memory_copy(block, size) : NULL;
+    return block ? message_copy_own(copy, memory_copy(block, size)) : NULL;
 }
 
 static void own_fields(MessageCopy *copy, const Message *message, void *objects, size_t count);

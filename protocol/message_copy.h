@@ -10,4 +10,6 @@ typedef struct {
 } MessageCopy;
 
 MessageCopy message_copy(Value value);
+// Takes a block from malloc(), and returns it.
+void *message_copy_own(MessageCopy *copy, void *block);
 void message_copy_fini(MessageCopy *copy);

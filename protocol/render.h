@@ -10,13 +10,14 @@ typedef struct {
     const Language *language;
     Layout layout;
     bool color;
-    uint8_t width; // of a terminal that is narrower than usual, else 0
+    uint8_t width;   // of a terminal that is narrower than usual, else 0
+    uint8_t charset; // a Charset, which the codec applies to the text
 } Screen;
 
 static inline bool screen_equals(const Screen *a, const Screen *b)
 {
     return a->language == b->language && a->layout == b->layout && a->color == b->color &&
-           a->width == b->width;
+           a->width == b->width && a->charset == b->charset;
 }
 
 // Appends the message's row as it is.

@@ -121,13 +121,12 @@ static bool compile_cases(Compiler *compiler, Step *step, const char *id)
     char *prefix = memory_format("%s.", id);
     size_t length = strlen(prefix);
     bool sound = true;
-    const TextTable *tables[] = {set->own, set->fallback};
+    const Catalog *tables[] = {set->own, set->fallback};
     for (size_t t = 0; t < COUNT_OF(tables); t++) {
         size_t count;
-        const TextRow *rows = text_table_range(tables[t], prefix, &count);
+        const CatalogRow *rows = catalog_range(tables[t], prefix, &count);
         for (size_t i = 0; i < count; i++) {
-            if (strchr(rows[i].id + length, '.') ||
-                (t > 0 && text_table_find(set->own, rows[i].id)))
+            if (strchr(rows[i].id + length, '.') || (t > 0 && catalog_find(set->own, rows[i].id)))
                 continue;
             Case entry = {.value = rows[i].id + length};
             sound &= compile_row(compiler, rows[i].id, message, &entry.template);
@@ -135,7 +134,7 @@ static bool compile_cases(Compiler *compiler, Step *step, const char *id)
         }
     }
     free(prefix);
-    if (!step->cases.length || text_table_find(set->own, id) || text_table_find(set->fallback, id))
+    if (!step->cases.length || catalog_find(set->own, id) || catalog_find(set->fallback, id))
         sound &= compile_row(compiler, id, message, &step->row);
     return sound;
 }
@@ -307,23 +306,23 @@ static void compile_text(Compiler *compiler, const char *at)
         (void)FAULT(compiler, "a colour's { is never closed");
 }
 
-static TextRow *use_row(const TemplateSet *set, const char *id)
+static CatalogRow *use_row(const TemplateSet *set, const char *id)
 {
-    TextRow *row = text_table_find(set->own, id);
+    CatalogRow *row = catalog_find(set->own, id);
     if (row)
         row->used = true;
-    TextRow *fallback = row && *row->text ? NULL : text_table_find(set->fallback, id);
+    CatalogRow *fallback = row && *row->text ? NULL : catalog_find(set->fallback, id);
     if (fallback)
         fallback->used = true;
     return fallback ? fallback : row;
 }
 
-static const TextRow *use_row_of_layout(const TemplateSet *set, const char *id)
+static const CatalogRow *use_row_of_layout(const TemplateSet *set, const char *id)
 {
     for (const char *const *prefix = set->prefixes; *prefix; prefix++) {
         char prefixed[128];
         memory_set_string(stpcpy(prefixed, *prefix), sizeof prefixed - strlen(*prefix), id);
-        const TextRow *row = use_row(set, prefixed);
+        const CatalogRow *row = use_row(set, prefixed);
         if (row)
             return row;
     }
@@ -332,7 +331,7 @@ static const TextRow *use_row_of_layout(const TemplateSet *set, const char *id)
 
 const Template *template_compile(TemplateSet *set, const char *id, const Message *message)
 {
-    const TextRow *row = use_row_of_layout(set, id);
+    const CatalogRow *row = use_row_of_layout(set, id);
     if (!row)
         return NULL;
     List *bucket = &set->templates[(uintptr_t)row / sizeof *row % TEMPLATE_BUCKETS];

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "common/list.h"
+#include "protocol/catalog.h"
 #include "protocol/message.h"
-#include "protocol/text_table.h"
 
 enum { TEMPLATE_DEEPEST_PATH = 3, TEMPLATE_BUCKETS = 251 };
 
@@ -58,7 +58,7 @@ typedef struct {
 
 struct Template {
     Link link;
-    const TextRow *row;
+    const CatalogRow *row;
     const Message *message;
     bool compiling;
     Buffer steps; // Step
@@ -66,7 +66,7 @@ struct Template {
 
 // The templates of one layout. It borrows its tables; a row missing from `own` is `fallback`'s.
 typedef struct {
-    const TextTable *own, *fallback;
+    const Catalog *own, *fallback;
     const char *const *prefixes; // of the ids to try first; ends with NULL
     Report *report;
     List templates[TEMPLATE_BUCKETS]; // by row

@@ -8,7 +8,7 @@
 #include "common/unicode.h"
 #include "protocol/json_read.h"
 #include "protocol/json_write.h"
-#include "server/core/admin.h"
+#include "server/commands/admin/admin.h"
 #include "server/net/local_socket.h"
 
 // Of one command, or of all.

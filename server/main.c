@@ -6,11 +6,13 @@
 #include <uv.h>
 
 #include "server/admin_client.h"
-#include "server/core/schema.h"
+#include "server/app/registry.h"
+#include "server/app/schema.h"
 #include "server/net/server.h"
 #include "server/net/tls.h"
-#include "server/net/web.h"
+#include "server/net/web/web.h"
 #include "server/options.h"
+#include "server/store/internal.h"
 #include "server/verify.h"
 
 // Beside an installed binary, wherever its prefix has been moved to; otherwise in the sources.
@@ -32,7 +34,7 @@ static char *find_shipped_data(void)
 static Content *load_content(const char *overrides, Report *report)
 {
     char *shipped = find_shipped_data();
-    Content *content = content_load(shipped, overrides, report);
+    Content *content = content_load(shipped, overrides, registry_text_messages(), report);
     free(shipped);
     return content;
 }
@@ -142,23 +144,23 @@ static int serve(const Options *options)
     if (!content)
         return EXIT_FAILURE;
     int status = EXIT_FAILURE;
-    Arcade arcade = {.content = content,
-                     .limits = options->limits,
-                     .language = texts_language(&content->texts, options->lang)};
-    if (!arcade.language) {
+    App app = {.runtime = {.content = content,
+                           .limits = options->limits,
+                           .language = languages_find(&content->languages, options->lang)}};
+    if (!app.runtime.language) {
         Buffer codes = {0};
-        texts_list_languages(&content->texts, &codes);
+        languages_list(&content->languages, &codes);
         fprintf(stderr, "oraksil: --lang is \"%s\", but must be one of %s\n", options->lang,
                 buffer_string(&codes));
         buffer_fini(&codes);
         status = EXIT_USAGE;
-    } else if ((arcade.store = require_store(options))) {
+    } else if ((app.runtime.store = require_store(options))) {
         Ports ports = options->ports;
         char *socket_path = options_admin_socket(options);
         ports.admin_socket = socket_path;
-        status = server_run(&ports, &arcade);
+        status = server_run(&ports, &app);
         free(socket_path);
-        store_close(arcade.store);
+        store_close(app.runtime.store);
     }
     content_release(content);
     return status;

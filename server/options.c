@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "protocol/bind.h"
-#include "server/net/web.h"
+#include "server/net/web/web.h"
 
 enum { LAST_PORT = 65535, UNSET = -1, FIRST_CODE = 256, DAY = 24 * 60 * 60 };
 

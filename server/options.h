@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/log.h"
-#include "server/core/limits.h"
-#include "server/net/ports.h"
+#include "server/net/connection/ports.h"
+#include "server/runtime/limits.h"
 
 typedef struct {
     Ports ports;

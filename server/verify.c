@@ -8,7 +8,7 @@
 #include "common/unicode.h"
 #include "protocol/json_read.h"
 #include "protocol/json_write.h"
-#include "server/core/record.h"
+#include "server/match/record.h"
 
 enum { MOST_BYTES = 64 << 20 };
 
@@ -44,17 +44,15 @@ static char *compare_events(const Match *recorded, const Match *replayed)
 
 static char *play_again(const Match *recorded, const Record *record, const GameData *data)
 {
-    const Game *game = games[recorded->game];
     Match *match = record_play_again(recorded, data);
     char *fault = match->moves.length < recorded->moves.length
                       ? memory_format("move %d is not legal", match->turn + 1)
                       : NULL;
-    if (match->status == STATUS_PLAYING && !match->seats)
-        match_resign(match);
+    if (match->status == STATUS_PLAYING && match->seats == 1) // whose resignation is not a move
+        match_resign(match, 0, "resigned");
     if (!fault)
         fault = compare_events(recorded, match);
-    if (!fault && game->answer && !match->seats &&
-        strcmp(game->answer(match->state), record->answer) != 0)
+    if (!fault && strcmp(match_answer(match), record->answer) != 0)
         fault = memory_string("its answer is not the one that its key gives");
     match_destroy(match);
     return fault;
@@ -79,14 +77,14 @@ static bool verify_record(const cJSON *json, const Content *content)
 {
     Record record = {0};
     Refusal cause;
-    Match *recorded = record_read(json, &record, &cause);
+    Match *recorded = record_read(json, NULL, &record, &cause);
     char *fault = recorded ? check(recorded, &record, content) : record_describe(&cause);
     char *line = !recorded || fault
                      ? memory_format("match %s: NOT VERIFIED: %s",
                                      *record.match.text ? record.match.text : "?", fault)
                      : memory_format("match %s: verified (%s, %s)", record.match.text, record.game,
-                                     recorded->seats ? mode_names[recorded->mode]
-                                                     : status_names[recorded->status]);
+                                     recorded->seats > 1 ? mode_names[recorded->mode]
+                                                         : status_names[recorded->status]);
     Buffer inert = {0};
     unicode_append_inert(&inert, line);
     puts(buffer_string(&inert));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/core/content.h"
+#include "server/content/content.h"
 
 // Plays again each match of a file that holds a reply to `replay` or `export`, and prints what it
 // finds. Returns whether all of them hold.

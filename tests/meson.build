@@ -12,7 +12,7 @@ tools = {
   'load': ['bench/link.c', 'bench/load.c', 'bench/measure.c', 'bench/workloads.c'],
 }
 foreach name, sources : tools
-  executable(name, sources, c_args: test_args, dependencies: [core, uv, openssl], build_by_default: false)
+  executable(name, sources, c_args: test_args, dependencies: [server, uv, openssl], build_by_default: false)
 endforeach
 
 shared_module('hold', 'bench/hold.c', build_by_default: false)
@@ -35,13 +35,14 @@ support = static_library(
   'support/json.c',
   'support/network.c',
   'support/process.c',
-  'support/stage.c',
+  'support/sim.c',
+  'support/sim_bus.c',
   'support/test.c',
   'support/web.c',
   'support/wire.c',
   'support/witness.c',
   c_args: test_args,
-  dependencies: [net, check, sqlite],
+  dependencies: [server, uv, check, sqlite],
   build_by_default: false,
 )
 
@@ -52,7 +53,6 @@ suites = {
     'unit/budgets.c',
     'unit/coach.c',
     'unit/common.c',
-    'unit/commotion.c',
     'unit/connections.c',
     'unit/contract.c',
     'unit/data.c',
@@ -61,11 +61,14 @@ suites = {
     'unit/json.c',
     'unit/keys.c',
     'unit/limits.c',
-    'unit/promise.c',
+    'unit/nodes.c',
+    'unit/random_play.c',
     'unit/records.c',
     'unit/rogue.c',
     'unit/rooms.c',
+    'unit/saving.c',
     'unit/screens.c',
+    'unit/stored_matches.c',
     'unit/templates.c',
     'unit/tickets.c',
     simulation,
@@ -107,7 +110,7 @@ foreach name, sources : suites
     c_args: test_args + ['-DON_POSTGRES=@0@'.format(name == 'heavy' ? 1 : 0)],
     link_with: support,
     link_depends: name == 'heavy' ? [vast_limit] : [],
-    dependencies: [net, check, sqlite, openssl],
+    dependencies: [server, uv, check, sqlite, openssl],
     build_by_default: false,
   )
   test(name, runner, depends: oraksil, timeout: 1800)
@@ -124,7 +127,7 @@ if cc.has_argument('-fsanitize=fuzzer-no-link')
       c_args: test_args,
       link_args: ['-fsanitize=fuzzer', cheap_hashes],
       link_with: support,
-      dependencies: [net, check, sqlite],
+      dependencies: [server, uv, check, sqlite],
       build_by_default: false,
     )
   endforeach

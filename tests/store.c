@@ -51,7 +51,7 @@ static void apply(Store *store, int64_t number, int64_t player, int64_t value)
 TEST(counters_merge_and_a_repeated_batch_counts_once)
 {
     Store *store = open_store();
-    Account account = {.name = "Ann", .secrets.password_hash = "x"};
+    Account account = {.id = 1, .name = "Ann", .secrets.password_hash = "x"};
     ck_assert_int_eq(store_create_account(store, "ann", &account), STORE_OK);
     apply(store, 1, account.id, 9);
     apply(store, 2, account.id, 2);
@@ -63,11 +63,14 @@ TEST(counters_merge_and_a_repeated_batch_counts_once)
 TEST(a_name_is_taken_once_and_stays_text)
 {
     Store *store = open_store();
-    Account account = {.name = "x'); DROP TABLE players;--", .secrets.password_hash = "hash"},
+    Account account = {.id = 1,
+                       .name = "x'); DROP TABLE players;--",
+                       .secrets.password_hash = "hash"},
             found;
     ck_assert_int_eq(store_create_account(store, account.name, &account), STORE_OK);
-    ck_assert_int_eq(store_create_account(store, account.name, &(Account){.name = "other"}),
-                     STORE_TAKEN);
+    ck_assert_int_eq(
+        store_create_account(store, account.name, &(Account){.id = 2, .name = "other"}),
+        STORE_TAKEN);
     ck_assert_int_eq(store_find_account(store, account.name, &found), STORE_OK);
     ck_assert_str_eq(found.name, account.name);
     ck_assert_int_eq(store_find_account(store, "%", &found), STORE_NOT_FOUND);
@@ -75,7 +78,8 @@ TEST(a_name_is_taken_once_and_stays_text)
 
 static int64_t create(Store *store, const char *name)
 {
-    Account account = {0};
+    static int64_t last_id = INT64_C(1) << 59; // as large as a late epoch makes them
+    Account account = {.id = ++last_id};
     SET_STRING(account.name, name);
     ck_assert_int_eq(store_create_account(store, name, &account), STORE_OK);
     return account.id;

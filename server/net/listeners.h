@@ -3,11 +3,11 @@
 
 #include <uv.h>
 
-#include "server/net/gate.h"
+#include "server/net/accept.h"
 
 typedef struct {
     uv_tcp_t tcp;
-    Gate *gate; // NULL unless it is open
+    Acceptor *acceptor; // NULL unless it is open
     Port port;
     char host[INET6_ADDRSTRLEN];
     int number;
@@ -20,7 +20,7 @@ typedef struct {
 } Listeners;
 
 // On false, one line on standard error has said why. listeners_close() is due either way.
-bool listeners_open(Listeners *listeners, uv_loop_t *loop, Gate *gate);
+bool listeners_open(Listeners *listeners, uv_loop_t *loop, Acceptor *acceptor);
 // Once in each pass of the loop, of which each lets only a few clients in.
 void listeners_resume(Listeners *listeners);
 void listeners_announce(const Listeners *listeners);

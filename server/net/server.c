@@ -6,19 +6,18 @@
 #include <sys/resource.h>
 
 #include "common/log.h"
-#include "server/core/cluster.h"
-#include "server/core/reload.h"
+#include "server/commands/admin/reload.h"
+#include "server/net/connection/scheduler.h"
 #include "server/net/listeners.h"
-#include "server/net/scheduler.h"
-#include "server/net/web.h"
+#include "server/net/web/web.h"
 #include "server/net/workers.h"
 
 enum { SPARE_DESCRIPTORS = 64, DEADLINES_NS = 300000 };
 
 typedef struct {
     uv_loop_t loop;
-    Arcade *arcade;
-    Gate gate;
+    App *app;
+    Acceptor acceptor;
     Listeners listeners;
     uv_signal_t signals[3];
     uv_prepare_t before_sleep;
@@ -50,18 +49,23 @@ static int64_t unix_time(void *server)
     return time(NULL);
 }
 
+static ClusterBus *open_bus(void *server, BusRound *round, Buffer *error)
+{
+    return cluster_bus_open(((Server *)server)->app->runtime.store, round, error);
+}
+
 static Certificate *load_certificate(void *server, Report *report)
 {
-    const Ports *ports = ((Server *)server)->gate.ports;
+    const Ports *ports = ((Server *)server)->acceptor.ports;
     return ports->tls_cert ? tls_load(ports->tls_cert, ports->tls_key, report) : NULL;
 }
 
 static void offer_certificate(void *server, Certificate *certificate, bool accepted)
 {
-    Gate *gate = &((Server *)server)->gate;
-    tls_unload(accepted ? gate->certificate : certificate);
+    Acceptor *acceptor = &((Server *)server)->acceptor;
+    tls_unload(accepted ? acceptor->certificate : certificate);
     if (accepted)
-        gate->certificate = certificate;
+        acceptor->certificate = certificate;
 }
 
 static void on_timer(uv_timer_t *timer)
@@ -84,36 +88,38 @@ static void run_deadlines(Deadlines *deadlines, uint64_t now)
 static void on_before_sleep(uv_prepare_t *handle)
 {
     Server *server = CONTAINER_OF(handle, Server, before_sleep);
-    Arcade *arcade = server->arcade;
+    App *app = server->app;
+    Runtime *runtime = &app->runtime;
     uint64_t now = uv_now(&server->loop);
-    run_deadlines(&arcade->deadlines, now);
+    run_deadlines(&runtime->deadlines, now);
     if (memory_take_shortage())
-        memory_budget_shrink(arcade);
+        memory_budget_shrink(runtime);
     listeners_resume(&server->listeners);
-    uint64_t due = scheduler_serve(&server->connections) ? now : deadlines_next(&arcade->deadlines);
+    uint64_t due =
+        scheduler_serve(&server->connections) ? now : deadlines_next(&runtime->deadlines);
     if (due < server->timer_due) {
         server->timer_due = due;
         uv_timer_start(&server->timer, on_timer, due > now ? due - now : 0, 0);
     }
-    meter_time(&arcade->meter.loop_delay, uv_hrtime() / 1000000 - now);
-    if (arcade->stopping && arcade_is_idle(arcade) && !server->connections.count &&
-        cluster_has_left(arcade))
+    meter_time(&runtime->meter.loop_delay, uv_hrtime() / 1000000 - now);
+    if (runtime->stopping && app_is_idle(app) && !server->connections.count &&
+        cluster_has_left(app->cluster))
         uv_stop(&server->loop);
 }
 
 static void on_signal(uv_signal_t *handle, int number)
 {
     Server *server = handle->data;
-    if (server->arcade->stopping)
+    if (server->app->runtime.stopping)
         return;
     if (number == SIGHUP) {
-        reload_begin(server->arcade, NULL);
+        reload_begin(&server->app->sessions, NULL);
         return;
     }
     log_info("stopping", "stopping on %s", number == SIGINT ? "SIGINT" : "SIGTERM");
     listeners_close(&server->listeners);
-    server->arcade->deadlines.now = uv_now(&server->loop);
-    arcade_stop(server->arcade);
+    server->app->runtime.deadlines.now = uv_now(&server->loop);
+    app_stop(server->app);
     scheduler_stop(&server->connections);
 }
 
@@ -131,7 +137,8 @@ static size_t connections_that_fit(size_t wanted)
 static bool serve(Server *server)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    Arcade *arcade = server->arcade;
+    App *app = server->app;
+    Runtime *runtime = &app->runtime;
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         uv_signal_init(&server->loop, &server->signals[i]);
         server->signals[i].data = server;
@@ -140,17 +147,17 @@ static bool serve(Server *server)
     uv_timer_init(&server->loop, &server->timer);
     uv_prepare_init(&server->loop, &server->before_sleep);
     uv_prepare_start(&server->before_sleep, on_before_sleep);
-    workers_init(&server->workers, &server->loop, &arcade->deadlines.now);
-    arcade->host =
-        (Host){server, submit, cancel, unix_time, nanoseconds, load_certificate, offer_certificate};
-    server->arcade->deadlines.now = uv_now(&server->loop);
+    workers_init(&server->workers, &server->loop, &runtime->deadlines.now);
+    runtime->host = (Host){server,      submit,   cancel,           unix_time,
+                           nanoseconds, open_bus, load_certificate, offer_certificate};
+    server->app->runtime.deadlines.now = uv_now(&server->loop);
     Buffer error = {0};
-    bool opened = arcade_init(arcade, &error);
+    bool opened = app_init(app, &error);
     if (opened) {
         listeners_announce(&server->listeners);
     } else {
         fprintf(stderr, "oraksil: cannot use the store: %s\n", buffer_string(&error));
-        arcade_stop(arcade);
+        app_stop(app);
     }
     buffer_fini(&error);
     uv_run(&server->loop, UV_RUN_DEFAULT);
@@ -159,16 +166,16 @@ static bool serve(Server *server)
     uv_close((uv_handle_t *)&server->timer, NULL);
     uv_close((uv_handle_t *)&server->before_sleep, NULL);
     workers_fini(&server->workers);
-    arcade_fini(arcade);
-    if (arcade->saver.gave_up)
+    app_fini(app);
+    if (app->players.saver.gave_up)
         log_error("unsaved", "stopped with results that the store did not take");
-    return opened && !arcade->saver.gave_up;
+    return opened && !app->players.saver.gave_up;
 }
 
 static bool take_certificate(Server *server)
 {
     Report report = {0};
-    server->gate.certificate = load_certificate(server, &report);
+    server->acceptor.certificate = load_certificate(server, &report);
     bool sound = !report.fault_count;
     if (!sound)
         fprintf(stderr, "oraksil: %s", buffer_string(&report.faults));
@@ -198,25 +205,27 @@ static void prepare_the_heap(void)
     memory_keep_reserve();
 }
 
-int server_run(const Ports *ports, Arcade *arcade)
+int server_run(const Ports *ports, App *app)
 {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN); // a store at the file size limit is a failing store, not a crash
     prepare_the_heap();
     Server *server = memory_zeroed(sizeof *server);
-    server->arcade = arcade;
+    server->app = app;
     server->timer_due = DEADLINE_NEVER;
-    server->gate = (Gate){.connections = &server->connections, .ports = ports};
-    server->connections.arcade = arcade;
-    server->connections.most = connections_that_fit((size_t)arcade->limits.connections);
+    server->acceptor = (Acceptor){.connections = &server->connections, .ports = ports};
+    server->connections.sessions = &app->sessions;
+    server->connections.runtime = &app->runtime;
+    server->connections.most = connections_that_fit((size_t)app->runtime.limits.connections);
     uv_loop_init(&server->loop);
     bool served = take_certificate(server) && can_serve_web(ports) &&
-                  listeners_open(&server->listeners, &server->loop, &server->gate) && serve(server);
+                  listeners_open(&server->listeners, &server->loop, &server->acceptor) &&
+                  serve(server);
     listeners_close(&server->listeners);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
     scheduler_fini(&server->connections);
-    tls_unload(server->gate.certificate);
+    tls_unload(server->acceptor.certificate);
     free(server);
     return served ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -6,7 +6,7 @@
 #include <sys/ioctl.h>
 #include <sys/param.h>
 
-#include "server/net/scheduler.h"
+#include "server/net/connection/scheduler.h"
 
 typedef struct {
     uv_tcp_t tcp;
@@ -28,7 +28,7 @@ static uv_stream_t *stream_of(Connection *connection)
 static Connection *woken(void *handle)
 {
     Socket *socket = CONTAINER_OF(handle, Socket, tcp);
-    socket->connection.owner->arcade->deadlines.now = uv_now(socket->tcp.loop);
+    socket->connection.owner->runtime->deadlines.now = uv_now(socket->tcp.loop);
     return &socket->connection;
 }
 
@@ -172,7 +172,7 @@ Connection *socket_accept(Connections *connections, uv_stream_t *listener)
                                         count_unwritten, finish,      close_socket};
     Socket *socket = memory_zeroed(sizeof *socket);
     uv_tcp_init(listener->loop, &socket->tcp);
-    connections->arcade->deadlines.now = uv_now(listener->loop);
+    connections->runtime->deadlines.now = uv_now(listener->loop);
     connection_init(&socket->connection, connections, &transport);
     if (uv_accept(listener, (uv_stream_t *)&socket->tcp) == 0)
         return &socket->connection;

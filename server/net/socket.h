@@ -4,7 +4,7 @@
 #include <uv.h>
 
 #include "common/address.h"
-#include "server/net/connection.h"
+#include "server/net/connection/connection.h"
 
 // For a listener, whose clients' sockets inherit the options.
 void socket_set_options(uv_tcp_t *listener);

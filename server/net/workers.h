@@ -3,7 +3,7 @@
 
 #include <uv.h>
 
-#include "server/core/job.h"
+#include "server/runtime/job.h"
 
 enum { WORKERS_MOST_THREADS = 2 };
 

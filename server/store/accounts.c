@@ -21,7 +21,7 @@ static StoreStatus take_account(Store *store, Account *account)
     account->preferences.color = (uint8_t)sql_int(sql, 6);
     account->preferences.plain = (uint8_t)sql_int(sql, 7);
     account->node = sql_int(sql, 8);
-    account->tenure = sql_int(sql, 9);
+    account->lease = sql_int(sql, 9);
     return store_end(store, STORE_OK);
 }
 
@@ -40,7 +40,7 @@ StoreStatus store_read_account(Store *store, int64_t player, Account *account)
 StoreStatus store_claim_account(Store *store, Account *account, int64_t released)
 {
     Sql *sql = store->sql;
-    if (account->node == store->epoch || !sql_is_shared(sql))
+    if (account->node == store->epoch)
         return STORE_OK;
     sql_begin(sql);
     SQL_RUN(sql,
@@ -50,7 +50,7 @@ StoreStatus store_claim_account(Store *store, Account *account, int64_t released
     if (!sql_next_row(sql))
         return store_end(store, STORE_TAKEN);
     account->node = store->epoch;
-    account->tenure = sql_int(sql, 0);
+    account->lease = sql_int(sql, 0);
     return store_end(store, STORE_OK);
 }
 
@@ -97,20 +97,18 @@ StoreStatus store_delete_account(Store *store, int64_t player)
     return store_end(store, STORE_OK);
 }
 
-StoreStatus store_create_account(Store *store, const char *key, Account *account)
+StoreStatus store_create_account(Store *store, const char *key, const Account *account)
 {
     Sql *sql = store->sql;
     char *likeness = likeness_of(account->name);
     sql_begin(sql);
     SQL_RUN(sql,
-            "INSERT INTO players (name, name_key, likeness, password_hash, key_hash, node)"
-            " SELECT $1, $2, $3, $4, $5, $6 WHERE NOT EXISTS (SELECT 1 FROM players WHERE likeness "
-            "= $3)"
-            " ON CONFLICT DO NOTHING RETURNING id",
+            "INSERT INTO players (name, name_key, likeness, password_hash, key_hash, node, id)"
+            " SELECT $1, $2, $3, $4, $5, $6, $7"
+            " WHERE NOT EXISTS (SELECT 1 FROM players WHERE likeness = $3) ON CONFLICT DO NOTHING",
             SQL_TEXT(account->name), SQL_TEXT(key), SQL_TEXT(likeness),
-            SECRETS_OF(&account->secrets), SQL_INT(store->epoch));
-    account->id = sql_next_row(sql) ? sql_int(sql, 0) : 0;
-    StoreStatus status = store_end(store, account->id ? STORE_OK : STORE_TAKEN);
+            SECRETS_OF(&account->secrets), SQL_INT(store->epoch), SQL_INT(account->id));
+    StoreStatus status = store_end(store, sql_changed(sql) ? STORE_OK : STORE_TAKEN);
     free(likeness);
     return status;
 }

@@ -8,13 +8,13 @@ bool store_batch_begin(Store *store, int64_t number)
     return sql_changed(store->sql);
 }
 
-StoreStatus store_batch_player(Store *store, int64_t player, int64_t tenure, int64_t finished)
+StoreStatus store_batch_player(Store *store, int64_t player, int64_t lease, int64_t finished)
 {
     Sql *sql = store->sql;
     SQL_RUN(sql, "SELECT finished, bot, tenure FROM players WHERE id = $1", SQL_INT(player));
     if (!sql_next_row(sql))
         return STORE_NOT_FOUND;
-    if (tenure != STORE_ANY_TENURE && tenure != sql_int(sql, 2))
+    if (lease != STORE_ANY_LEASE && lease != sql_int(sql, 2))
         return STORE_TAKEN;
     store->batch_player = player;
     store->batch_finished = sql_int(sql, 0);

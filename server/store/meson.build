@@ -1,12 +1,11 @@
-store_lib = static_library(
-  'store',
+sources = files(
   'accounts.c',
   'backup.c',
   'batch.c',
   'boards.c',
+  'cluster_bus.c',
   'copy.c',
   'matches.c',
-  'post.c',
   'sanctions.c',
   'schema.c',
   'sql.c',
@@ -14,6 +13,5 @@ store_lib = static_library(
   'store.c',
   'tokens.c',
   postgres.found() ? 'postgres.c' : 'postgres_absent.c',
-  dependencies: [common, sqlite, postgres],
 )
-store = declare_dependency(link_with: store_lib, dependencies: common)
+needs = [sqlite, postgres]

@@ -9,7 +9,7 @@
 #include "server/store/store.h"
 
 enum { INT8_TYPE = 20, TEXT_TYPE = 25, MOST_VALUES = 16, MOST_PENDING = 256, RETRY_MS = 100 };
-enum { PATIENCE_MS = 15000, PATIENCE_FOR_UPGRADE_MS = 3600000 };
+enum { TIMEOUT_MS = 15000, PATIENCE_FOR_UPGRADE_MS = 3600000 };
 
 // Writers take turns, as they do in SQLite, so the shared SQL meets no deadlock and no lost update.
 #define TAKE_TURN "SELECT pg_advisory_xact_lock(1330790731)"
@@ -230,7 +230,7 @@ static void end(Sql *sql)
     if (sql->failed)
         disconnect(postgres);
     postgres->in_use = postgres->in_transaction = false;
-    postgres->patience_ms = PATIENCE_MS;
+    postgres->patience_ms = TIMEOUT_MS;
 }
 
 static int64_t read_format(Sql *sql)
@@ -336,7 +336,7 @@ Sql *postgres_open(const char *url)
     Postgres *postgres = memory_zeroed(sizeof *postgres);
     postgres->sql.driver = &driver;
     postgres->url = memory_string(url);
-    postgres->patience_ms = PATIENCE_MS;
+    postgres->patience_ms = TIMEOUT_MS;
     if (!keeps_its_password(url))
         sql_fail(&postgres->sql,
                  "it is not of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE?NAME=VALUE;"

@@ -87,8 +87,8 @@ static const char second_format[] =
     "  reason TEXT NOT NULL,"
     "  PRIMARY KEY (kind, subject));"
 
-    // The rest is for a store that several nodes share. A player's tenure rises each time that
-    // another node takes it, and a batch must name the present one.
+    // The rest is for a store that several nodes share. `tenure` numbers a player's lease: it rises
+    // each time that another node takes it, and a batch must name the present one.
     "ALTER TABLE players ADD COLUMN node BIGINT NOT NULL DEFAULT 0;"
     "ALTER TABLE players ADD COLUMN tenure BIGINT NOT NULL DEFAULT 0;"
     "CREATE TABLE nodes ("

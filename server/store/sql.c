@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
@@ -95,8 +96,10 @@ void sql_run(Sql *sql, const char *statement, const SqlValue *values, size_t cou
     if (sql->failed)
         return;
     size_t slot = (uintptr_t)statement / sizeof(void *) % SQL_STATEMENT_SLOTS;
-    while (sql->statements[slot] && sql->statements[slot] != statement)
+    for (int tries = 0; sql->statements[slot] && sql->statements[slot] != statement; tries++) {
+        assert(tries < SQL_STATEMENT_SLOTS);
         slot = (slot + 1) % SQL_STATEMENT_SLOTS;
+    }
     sql->statements[slot] = statement;
     sql->driver->run(sql, slot, values, count);
 }

@@ -16,7 +16,7 @@ typedef enum {
     STORE_FAILED, // store_error() says why
 } StoreStatus;
 
-enum { STORE_HISTORY_KEPT = 200, STORE_MOST_SEATS = 8, STORE_ANY_TENURE = -1 };
+enum { STORE_HISTORY_KEPT = 200, STORE_MOST_SEATS = 8, STORE_NAME_SIZE = 84, STORE_ANY_LEASE = -1 };
 
 extern const bool store_has_postgres;
 
@@ -57,11 +57,11 @@ typedef struct {
 
 typedef struct {
     int64_t id;
-    char name[96];
+    char name[STORE_NAME_SIZE];
     Secrets secrets;
     Preferences preferences;
-    bool bot;             // it has made a token, and is ranked apart for good
-    int64_t node, tenure; // who may write its matches, and under what number
+    bool bot;            // it has made a token, and is ranked apart for good
+    int64_t node, lease; // who may write its matches, and under what number
 } Account;
 
 typedef void CounterFn(void *context, const char *name, int64_t value);
@@ -69,10 +69,11 @@ typedef void CounterFn(void *context, const char *name, int64_t value);
 // `key` is the name in the form in which names are unique.
 StoreStatus store_find_account(Store *store, const char *key, Account *account);
 StoreStatus store_read_account(Store *store, int64_t player, Account *account);
-// Sets the account's id. STORE_TAKEN also if its name looks like another's.
-StoreStatus store_create_account(Store *store, const char *key, Account *account);
+// The account keeps the id that its player has had as a guest. STORE_TAKEN also if its name looks
+// like another's.
+StoreStatus store_create_account(Store *store, const char *key, const Account *account);
 // For an account just read: makes this node its holder. STORE_TAKEN while another that lives holds
-// it, unless under the tenure `released`.
+// it, unless under the lease `released`.
 StoreStatus store_claim_account(Store *store, Account *account, int64_t released);
 // STORE_NOT_FOUND unless the secrets are still `former`.
 StoreStatus store_set_secrets(Store *store, const Account *account, const Secrets *former);
@@ -134,7 +135,7 @@ StoreStatus store_read_finished(Store *store, int64_t match, FinishedFn *on_matc
 
 typedef struct {
     int64_t rank, score;
-    char name[96];
+    char name[STORE_NAME_SIZE];
 } Placing;
 
 typedef struct {
@@ -171,8 +172,8 @@ typedef struct {
 // On false, go straight to store_batch_end().
 bool store_batch_begin(Store *store, int64_t number);
 // The calls that follow are about this player, who has finished so many more matches. Skip
-// them on STORE_NOT_FOUND, and on STORE_TAKEN: that tenure has ended.
-StoreStatus store_batch_player(Store *store, int64_t player, int64_t tenure, int64_t finished);
+// them on STORE_NOT_FOUND, and on STORE_TAKEN: that lease has ended.
+StoreStatus store_batch_player(Store *store, int64_t player, int64_t lease, int64_t finished);
 void store_batch_counter(Store *store, const CounterChange *change);
 void store_batch_preferences(Store *store, const Preferences *preferences);
 void store_batch_score(Store *store, const char *board, int64_t score);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "server/app/registry.h"
 #include "tests/balance/simulation.h"
 
 int main(int argc, char **argv)
@@ -11,7 +12,8 @@ int main(int argc, char **argv)
     Report report = {0};
     Content *content = sodium_init() < 0 || runs < 1
                            ? NULL
-                           : content_load(SOURCE_ROOT "/data", argc > 2 ? argv[2] : NULL, &report);
+                           : content_load(SOURCE_ROOT "/data", argc > 2 ? argv[2] : NULL,
+                                          registry_text_messages(), &report);
     if (!content) {
         fprintf(stderr, "%susage: balance [RUNS [DATA_DIR]]\n", buffer_string(&report.faults));
         return EXIT_FAILURE;

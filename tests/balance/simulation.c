@@ -2,9 +2,9 @@
 
 #include <uthash.h>
 
-#include "server/core/shared_match.h"
-#include "server/games/rogue.h"
-#include "server/games/rogue_solver.h"
+#include "server/games/rogue/rogue.h"
+#include "server/games/rogue/rogue_solver.h"
+#include "server/match/match_view.h"
 
 const char *const policy_names[] = {"random moves",
                                     "only attack",
@@ -42,11 +42,11 @@ static Action best_action(Solved **cache, const Rogue *game, bool blind)
     return solver_best(worth);
 }
 
-static Action choose(Policy policy, const Rogue *game, Random *whim, Solved **cache)
+static Action choose(Policy policy, const Rogue *game, Random *key, Solved **cache)
 {
     switch (policy) {
     case POLICY_RANDOM:
-        return random_below(whim, ACTIONS);
+        return random_below(key, ACTIONS);
     case POLICY_ATTACK:
         return ACTION_ATTACK;
     case POLICY_SPECIAL:
@@ -63,8 +63,8 @@ static Action choose(Policy policy, const Rogue *game, Random *whim, Solved **ca
 
 double simulation_clear_rate(const Content *content, Policy policy, int runs)
 {
-    Key whim_key = random_key_from_seed("whim");
-    Random whim = random_stream(&whim_key, 0, 0);
+    Key seed = random_key_from_seed("whim");
+    Random random = random_stream(&seed, 0, 0);
     Solved *cache = NULL;
     int rogue = game_find("rogue"), cleared = 0;
     for (int run = 0; run < runs; run++) {
@@ -75,10 +75,10 @@ double simulation_clear_rate(const Content *content, Policy policy, int runs)
         const Rogue *game = (const void *)match->state;
         while (match->status == STATUS_PLAYING) {
             const char *move = game->phase == PHASE_BATTLE
-                                   ? rogue_action_names[choose(policy, game, &whim, &cache)]
+                                   ? rogue_action_names[choose(policy, game, &random, &cache)]
                                : game->potion ? "sell"
                                               : "next";
-            match_move(match, move, &(Refusal){0});
+            match_move(match, 0, move, &(Refusal){0});
         }
         cleared += match->status == STATUS_WON;
         match_destroy(match);
@@ -103,19 +103,15 @@ double simulation_party_rate(const Content *content, int heroes, Strength streng
         memcpy(plan.key.bytes, &run, sizeof run);
         Match *match = match_create(&plan);
         for (int seat = 0; match->status == STATUS_PLAYING; seat = (seat + 1) % heroes) {
-            if (heroes > 1 && !shared_match_awaits(match, seat))
+            if (!match_awaits(match, seat))
                 continue;
             GameScratch scratch;
             char move[ADVICE_SIZE] = "";
-            Value view =
-                heroes > 1 ? shared_match_view(match, seat, &scratch) : match_view(match, &scratch);
+            Value view = match_view(match, seat, &scratch);
             rogue_advise(
                 &(Advice){.view = view.object, .data = plan.data->tables, .strength = strength},
                 move);
-            if (heroes > 1)
-                shared_match_move(match, seat, move, &(Refusal){0});
-            else
-                match_move(match, move, &(Refusal){0});
+            match_move(match, seat, move, &(Refusal){0});
         }
         cleared += match->status == STATUS_WON;
         match_destroy(match);

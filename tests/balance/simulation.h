@@ -1,7 +1,7 @@
 // Whole roguelike runs under fixed ways of playing, on the real rules. Potions are always sold.
 #pragma once
 
-#include "server/core/content.h"
+#include "server/content/content.h"
 
 typedef enum {
     POLICY_RANDOM,

@@ -1,9 +1,9 @@
 // Typed words, against every command and every game's options; and names.
 #include "common/likeness.h"
 #include "common/unicode.h"
-#include "server/core/admin.h"
-#include "server/core/name.h"
-#include "server/core/play_key.h"
+#include "server/commands/admin/admin.h"
+#include "server/players/name.h"
+#include "server/players/play_key.h"
 #include "tests/fuzz/harness.h"
 #include "tests/support/fixture.h"
 
@@ -28,7 +28,7 @@ void fuzz(char *input, size_t length)
     for (size_t i = 0; i < game_count; i++) {
         bind_arguments(games[i]->options, &(GameScratch){0},
                        (Arguments){.words = FORMAT("%s", input)}, &(Refusal){0});
-        texts_resolve_alias(&fixture_content()->texts, games[i]->name, &(char *){input});
+        languages_resolve_alias(&fixture_content()->languages, games[i]->name, &(char *){input});
     }
     command_nearest(input);
     play_key_is_shaped(input);

@@ -2,8 +2,8 @@
 #include "common/unicode.h"
 #include "protocol/json_read.h"
 #include "protocol/json_write.h"
-#include "server/core/command.h"
-#include "server/core/record.h"
+#include "server/match/record.h"
+#include "server/session/command.h"
 #include "tests/fuzz/harness.h"
 
 void fuzz(char *input, size_t length)

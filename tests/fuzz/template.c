@@ -32,7 +32,7 @@ void fuzz(char *input, size_t length)
     REQUIRE(file && fwrite(input, 1, length, file) == length && fclose(file) == 0);
     Language *language = test_keep(memory_zeroed(sizeof *language));
     Report report = {0};
-    text_table_read(&language->table, path, &report);
+    catalog_read(&language->table, path, &report);
     language_compile(language, language, (Span){MESSAGES(&sample), 1}, &report);
     Sample shown = {"한_\x1b{x}",
                     1800000000,

@@ -41,7 +41,7 @@ static void check_output(Buffer *output)
 
 void fuzz(char *input, size_t length)
 {
-    Wires *wires = wires_create(stage_create());
+    Wires *wires = wires_create(sim_create());
     size_t piece = *input & 15 ? 1U << (*input & 15) >> 1 : length;
     wires->ports.behind_proxy[PORT_WEB] = length > 2 && memcmp(input + 1, "PR", 2) == 0;
     Wire *wire = wire_open(wires, *input & 0x80 ? PORT_METRICS : PORT_WEB, "127.0.0.1");
@@ -54,7 +54,7 @@ void fuzz(char *input, size_t length)
     wires_settle(wires);
     wire_listen(wire);
     for (int seconds = 0; seconds < 30 && !wire->closed; seconds++) {
-        stage_pass(wires->stage, 1000);
+        sim_pass(wires->sim, 1000);
         wires_settle(wires);
     }
     REQUIRE(wire->closed);

@@ -39,8 +39,8 @@ LOCAL_TEST(hangman_is_won_by_keyboard_alone_and_under_a_korean_input_method)
     test_write("data/hangman/words.csv", "word\ntiger\n");
     Browser *browser = browser_open(server_start(ARGS("--data", test_path("data"))), "/");
     AWAIT(browser_has(browser, "#play-hangman"));
-    for (int tabs = 0; !browser_has(browser, "#play-hangman:focus"); tabs++) {
-        ck_assert_int_lt(tabs, 20);
+    for (int entries = 0; !browser_has(browser, "#play-hangman:focus"); entries++) {
+        ck_assert_int_lt(entries, 20);
         browser_press(browser, KEY_TAB);
     }
     browser_press(browser, KEY_ENTER);

@@ -1,6 +1,6 @@
 // What released servers stored still opens, and still plays out with the same dice. Beside each
 // store is the export that it gave when made.
-#include "server/games/game.h"
+#include "server/games/registry.h"
 #include "tests/support/client.h"
 
 static const char *const formats[] = {"1", "2"};
@@ -45,7 +45,7 @@ LOCAL_TEST_EACH(recorded_matches_of_each_mode_play_out_as_they_did, game_count)
     const char *records = test_read(path, NULL);
     ck_assert_int_eq(test_count(verify(path), ": verified"), test_count(records, "\n"));
     for (Mode mode = MODE_PRACTICE; mode_names[mode]; mode++)
-        if (mode < MODE_RACE || game_shared_mode(game, mode))
+        if (game_mode(game, mode))
             ck_assert_msg(strstr(records, FORMAT("\"mode\":\"%s\"", mode_names[mode])),
                           "%s has no %s", path, mode_names[mode]);
 }

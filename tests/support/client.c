@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "server/games/baseball.h"
+#include "server/games/baseball/baseball.h"
 #include "tests/support/frames.h"
 
 enum { PATIENCE_SECONDS = 20, READ_SIZE = 64 << 10 };

@@ -1,7 +1,8 @@
 #include "tests/support/fixture.h"
 
-#include "protocol/bind.h"
 #include "protocol/json_write.h"
+#include "server/app/registry.h"
+#include "server/match/match_view.h"
 
 static void destroy_content(void *content)
 {
@@ -16,7 +17,8 @@ static void destroy_match(void *match)
 const Content *fixture_load(const char *overrides, const char **faults)
 {
     Report report = {0};
-    Content *content = content_load(SOURCE_ROOT "/data", overrides, &report);
+    Content *content =
+        content_load(SOURCE_ROOT "/data", overrides, registry_text_messages(), &report);
     if (faults)
         *faults = FORMAT("%s", buffer_string(&report.faults));
     else if (!content)
@@ -51,13 +53,13 @@ Match *fixture_match(const char *game, const char *options, int seed)
 const char *fixture_move(Match *match, const char *move)
 {
     Refusal refusal;
-    return match_move(match, move, &refusal) ? "" : refusal.kind->name;
+    return match_move(match, 0, move, &refusal) ? "" : refusal.kind->name;
 }
 
 const cJSON *fixture_view(const Match *match)
 {
     GameScratch scratch;
-    Value view = match_view(match, &scratch);
+    Value view = match_view(match, 0, &scratch);
     Buffer json = {0};
     json_write_object(&json, view.message, view.object, JSON_FOR_WIRE);
     return json_parse(test_keep(buffer_string(&json)));

@@ -1,8 +1,8 @@
 // The shipped data and matches over it, without a server. All of it lasts until the test ends.
 #pragma once
 
-#include "server/core/content.h"
-#include "server/core/match.h"
+#include "server/content/content.h"
+#include "server/match/match.h"
 #include "tests/support/json.h"
 
 // `overrides` may be NULL. Returns NULL if there are faults, and sets `faults` if it is not NULL.

@@ -2,7 +2,7 @@
 
 #include <sys/param.h>
 
-#include "server/net/scheduler.h"
+#include "server/net/connection/scheduler.h"
 
 static Wire *wire_of(Connection *connection)
 {
@@ -61,14 +61,15 @@ static void wires_fini(void *wires)
     scheduler_fini(&((Wires *)wires)->connections);
 }
 
-Wires *wires_create(Stage *stage)
+Wires *wires_create(Sim *sim)
 {
     Wires *wires = test_keep(memory_zeroed(sizeof *wires));
-    wires->stage = stage;
-    wires->connections.arcade = &stage->arcade;
-    wires->connections.most = (size_t)stage->arcade.limits.connections;
-    wires->gate = (Gate){&wires->connections, &wires->ports};
-    stage->serve = settle_woken;
+    wires->sim = sim;
+    wires->connections.sessions = &sim->app.sessions;
+    wires->connections.runtime = &sim->app.runtime;
+    wires->connections.most = (size_t)sim->app.runtime.limits.connections;
+    wires->acceptor = (Acceptor){&wires->connections, &wires->ports};
+    sim->serve = settle_woken;
     test_defer(wires_fini, wires);
     return wires;
 }
@@ -84,7 +85,7 @@ bool wires_pass(Wires *wires)
         if (has_input(wire))
             scheduler_note_input(&wire->connection);
     scheduler_serve(&wires->connections);
-    stage_settle(wires->stage);
+    sim_settle(wires->sim);
     bool busy = wires->connections.waiting.count;
     LIST_EACH (&wires->connections.all, Wire, connection.link, wire)
         busy |= has_input(wire);
@@ -116,7 +117,7 @@ Wire *wire_open(Wires *wires, Port port, const char *address)
     wire->wires = wires;
     connection_init(&wire->connection, &wires->connections, &transport);
     test_defer(wire_fini, wire);
-    gate_accept(&wires->gate, &wire->connection, port, &parsed);
+    accept_connection(&wires->acceptor, &wire->connection, port, &parsed);
     return wire;
 }
 

@@ -1,15 +1,15 @@
-// The server's connections and ports on a stage, over memory in the place of sockets. It all lasts
+// The server's connections and ports on a sim, over memory in the place of sockets. It all lasts
 // until the test ends.
 #pragma once
 
-#include "server/net/gate.h"
-#include "tests/support/stage.h"
+#include "server/net/accept.h"
+#include "tests/support/sim.h"
 
 typedef struct {
-    Stage *stage;
+    Sim *sim;
     Ports ports;
     Connections connections;
-    Gate gate;
+    Acceptor acceptor;
 } Wires;
 
 typedef struct {
@@ -20,8 +20,8 @@ typedef struct {
     bool deaf, ended, finished, closed;
 } Wire;
 
-// The stage can have no Visitor from then on.
-Wires *wires_create(Stage *stage);
+// The sim can have no SimClient from then on.
+Wires *wires_create(Sim *sim);
 // Like one pass of the loop. Returns whether anything is left to do.
 bool wires_pass(Wires *wires);
 void wires_settle(Wires *wires);

@@ -1,4 +1,4 @@
-#include "server/games/baseball.h"
+#include "server/games/baseball/baseball.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,11 +1,12 @@
 // The strongest house bots, hints, reviews and the arena.
 #include <malloc.h>
 
-#include "server/core/arena.h"
-#include "server/games/baseball.h"
-#include "server/games/hangman.h"
+#include "protocol/audience.h"
+#include "server/commands/play/play.h"
+#include "server/games/baseball/baseball.h"
+#include "server/games/hangman/hangman.h"
 #include "tests/support/process.h"
-#include "tests/support/stage.h"
+#include "tests/support/sim.h"
 
 TEST(the_strongest_baseball_bot_is_within_8_guesses_of_the_best_known)
 {
@@ -39,51 +40,51 @@ TEST(the_strongest_hangman_bot_wins_99_percent_of_the_words)
     ck_assert_uint_ge(won * 100, words->count * 99);
 }
 
-static const cJSON *follow_hints(Visitor *visitor, const cJSON *reply)
+static const cJSON *follow_hints(SimClient *client, const cJSON *reply)
 {
     while (strcmp(json_text(reply, "view.status"), "playing") == 0)
-        reply = visitor_ask(visitor, "{'op':'move','move':'%s'}",
-                            json_text(visitor_ask(visitor, "{'op':'hint'}"), "note.best"));
+        reply = sim_ask(client, "{'op':'move','move':'%s'}",
+                        json_text(sim_ask(client, "{'op':'hint'}"), "note.best"));
     return reply;
 }
 
 TEST(a_hint_survives_a_restart_and_then_only_a_loss_counts)
 {
-    Stage *stage = stage_create();
-    Visitor *ann = visitor_member(stage, "ann");
-    visitor_ask(ann, "{'op':'new','game':'baseball'}");
-    stage_pass(stage, 1000);
-    ASSERT_JSON(visitor_ask(ann, "{'op':'hint'}"), "note.left", "504");
-    stage_restart(stage);
-    ann = visitor_member(stage, "ann");
-    visitor_ask(ann, "{'op':'play','game':'baseball'}");
-    ASSERT_JSON(visitor_ask(ann, "{'op':'move','move':'%s'}",
-                            baseball_game.answer(ann->session.match->state)),
-                "view.status", "'won'");
-    visitor_ask(ann, "{'op':'new','game':'rogue'}");
-    visitor_ask(ann, "{'op':'hint'}");
-    visitor_ask(ann, "{'op':'resign'}");
-    const cJSON *stats = visitor_ask(ann, "{'op':'stats'}");
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect_member(sim, "ann");
+    sim_ask(ann, "{'op':'new','game':'baseball'}");
+    sim_pass(sim, 1000);
+    ASSERT_JSON(sim_ask(ann, "{'op':'hint'}"), "note.left", "504");
+    sim_restart(sim);
+    ann = sim_connect_member(sim, "ann");
+    sim_ask(ann, "{'op':'play','game':'baseball'}");
+    ASSERT_JSON(
+        sim_ask(ann, "{'op':'move','move':'%s'}", baseball_game.answer(sim_match(ann)->state)),
+        "view.status", "'won'");
+    sim_ask(ann, "{'op':'new','game':'rogue'}");
+    sim_ask(ann, "{'op':'hint'}");
+    sim_ask(ann, "{'op':'resign'}");
+    const cJSON *stats = sim_ask(ann, "{'op':'stats'}");
     ASSERT_JSON(stats, "stats.baseball.records.0",
                 "{'digits':3,'zero':false,'played':1,'won':0,'winning_tries':0}");
     ASSERT_JSON(stats, "standings.1.score", "0");
     ASSERT_JSON(stats, "stats.rogue.losses", "1");
     for (int i = 0; i < 2; i++) {
-        visitor_ask(ann, "{'op':'%s','game':'baseball'}", i ? "daily" : "arena");
-        ASSERT_REFUSED(visitor_ask(ann, "{'op':'hint'}"), "not_allowed");
+        sim_ask(ann, "{'op':'%s','game':'baseball'}", i ? "daily" : "arena");
+        ASSERT_REFUSED(sim_ask(ann, "{'op':'hint'}"), "not_allowed");
     }
-    visitor_ask(ann, "{'op':'resign'}");
-    ASSERT_REFUSED(visitor_ask(ann, "{'op':'review'}"), "not_allowed");
+    sim_ask(ann, "{'op':'resign'}");
+    ASSERT_REFUSED(sim_ask(ann, "{'op':'review'}"), "not_allowed");
 }
 
 TEST(a_review_counts_secrets_and_marks_contradictions)
 {
-    Visitor *visitor = visitor_arrive(stage_create(), AUDIENCE_JSON);
-    visitor_ask(visitor, "{'op':'new','game':'baseball','seed':'a'}");
-    const cJSON *judged = json_at(visitor_ask(visitor, "{'op':'move','move':'123'}"), "events.0");
-    follow_hints(visitor, visitor_ask(visitor, "{'op':'move','move':'123'}"));
+    SimClient *client = sim_connect(sim_create(), AUDIENCE_JSON);
+    sim_ask(client, "{'op':'new','game':'baseball','seed':'a'}");
+    const cJSON *judged = json_at(sim_ask(client, "{'op':'move','move':'123'}"), "events.0");
+    follow_hints(client, sim_ask(client, "{'op':'move','move':'123'}"));
     static const int sizes[3][4] = {{120, 180, 54, 2}, {90, 36, 3}, {18}};
-    const cJSON *turns = json_at(visitor_ask(visitor, "{'op':'review'}"), "turns");
+    const cJSON *turns = json_at(sim_ask(client, "{'op':'review'}"), "turns");
     ASSERT_JSON(turns, "0.note", "{'left':504,'best':'123','left_after':%d}",
                 sizes[json_int(judged, "strikes")][json_int(judged, "balls")]);
     ASSERT_JSON(turns, "1.note.contradicts", "true");
@@ -94,12 +95,11 @@ TEST_EACH(following_every_hint_is_what_the_review_calls_best, game_count)
 {
     if (!games[round]->coach)
         return;
-    Visitor *visitor = visitor_arrive(stage_create(), AUDIENCE_JSON);
-    const cJSON *last = follow_hints(visitor,
-                                     visitor_ask(visitor, "{'op':'new','game':'%s','seed':'b'}",
-                                                 games[round]->name)),
+    SimClient *client = sim_connect(sim_create(), AUDIENCE_JSON);
+    const cJSON *last = follow_hints(client, sim_ask(client, "{'op':'new','game':'%s','seed':'b'}",
+                                                     games[round]->name)),
                 *turn;
-    const cJSON *turns = json_at(visitor_ask(visitor, "{'op':'review'}"), "turns");
+    const cJSON *turns = json_at(sim_ask(client, "{'op':'review'}"), "turns");
     ck_assert_int_eq(cJSON_GetArraySize(turns), json_int(last, "view.turn"));
     cJSON_ArrayForEach (turn, turns)
         ck_assert_str_eq(json_text(turn, "note.best"), json_text(turn, "move"));
@@ -107,25 +107,24 @@ TEST_EACH(following_every_hint_is_what_the_review_calls_best, game_count)
 
 TEST(the_arena_counts_every_started_match)
 {
-    Visitor *ann = visitor_member(stage_create(), "ann");
+    SimClient *ann = sim_connect_member(sim_create(), "ann");
     for (int i = 0; i < ARENA_BATCH; i++) {
-        visitor_ask(ann, "{'op':'arena','game':'baseball'}");
+        sim_ask(ann, "{'op':'arena','game':'baseball'}");
         if (i % 2)
-            visitor_ask(ann, "{'op':'move','move':'%s'}",
-                        baseball_game.answer(ann->session.match->state));
+            sim_ask(ann, "{'op':'move','move':'%s'}", baseball_game.answer(sim_match(ann)->state));
     }
     const char *expected = "{'name':'ann','matches':200,'mean':6.5,'margin':0.764}";
-    ASSERT_JSON(visitor_ask(ann, "{'op':'arena','game':'baseball','report':true}"), "you", "%s",
+    ASSERT_JSON(sim_ask(ann, "{'op':'arena','game':'baseball','report':true}"), "you", "%s",
                 expected);
     const cJSON *reply;
-    while (json_at(reply = visitor_ask(ann, "{'op':'arena','game':'baseball'}"), "view"))
-        visitor_ask(ann, "{'op':'resign'}");
+    while (json_at(reply = sim_ask(ann, "{'op':'arena','game':'baseball'}"), "view"))
+        sim_ask(ann, "{'op':'resign'}");
     ASSERT_JSON(reply, "you", "%s", expected);
     ck_assert_double_eq_tol(json_at(reply, "house.2.mean")->valuedouble,
                             json_at(reply, "optimum")->valuedouble, 0.2);
-    ASSERT_JSON(visitor_ask(ann, "{'op':'top','game':'baseball'}"), "boards.2.you.rank", "1");
-    visitor_ask(ann, "{'op':'arena','game':'baseball'}");
-    ASSERT_JSON(visitor_ask(ann, "{'op':'arena','game':'baseball','report':true}"), "batch", "2");
+    ASSERT_JSON(sim_ask(ann, "{'op':'top','game':'baseball'}"), "boards.2.you.rank", "1");
+    sim_ask(ann, "{'op':'arena','game':'baseball'}");
+    ASSERT_JSON(sim_ask(ann, "{'op':'arena','game':'baseball','report':true}"), "batch", "2");
 }
 
 TEST_EACH(each_house_bot_is_clearly_stronger_than_the_last, game_count)
@@ -145,12 +144,12 @@ TEST_EACH(each_house_bot_is_clearly_stronger_than_the_last, game_count)
 
 TEST(a_hinted_run_that_is_lost_adds_the_loss_and_no_damage)
 {
-    Visitor *ann = visitor_member(stage_create(), "ann");
-    const cJSON *reply = visitor_ask(ann, "{'op':'new','game':'rogue','options':{'endless':true}}");
-    visitor_ask(ann, "{'op':'hint'}");
+    SimClient *ann = sim_connect_member(sim_create(), "ann");
+    const cJSON *reply = sim_ask(ann, "{'op':'new','game':'rogue','options':{'endless':true}}");
+    sim_ask(ann, "{'op':'hint'}");
     while (strcmp(json_text(reply, "view.status"), "playing") == 0)
-        reply = visitor_ask(ann, "{'op':'move','move':'%s'}", json_text(reply, "view.legal.0"));
-    const cJSON *stats = json_at(visitor_ask(ann, "{'op':'stats'}"), "stats.rogue");
+        reply = sim_ask(ann, "{'op':'move','move':'%s'}", json_text(reply, "view.legal.0"));
+    const cJSON *stats = json_at(sim_ask(ann, "{'op':'stats'}"), "stats.rogue");
     ck_assert(json_int(stats, "losses") == 1 && json_int(stats, "wins") == 0);
     ck_assert_int_eq(json_int(stats, "damage_dealt") + json_int(stats, "damage_taken"), 0);
 }
@@ -160,31 +159,31 @@ TEST_EACH(a_review_refuses_a_match_of_other_rules_or_data, 2)
     static const char *const changes[] = {
         "'\"rules_version\":', '\"rules_version\":9'",
         "substr(record, instr(record, '\"data\":'), 9), '\"data\":\"x'"};
-    Stage *stage = stage_create();
-    Visitor *ann = visitor_member(stage, "ann"), *bob = visitor_member(stage, "bob");
-    visitor_ask(ann, "{'op':'new','game':'hangman'}");
-    const char *match = json_text(visitor_ask(ann, "{'op':'resign'}"), "view.match");
-    ASSERT_JSON(visitor_ask(bob, "{'op':'review','match':'%s'}", match), "ok", "true");
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect_member(sim, "ann"), *bob = sim_connect_member(sim, "bob");
+    sim_ask(ann, "{'op':'new','game':'hangman'}");
+    const char *match = json_text(sim_ask(ann, "{'op':'resign'}"), "view.match");
+    ASSERT_JSON(sim_ask(bob, "{'op':'review','match':'%s'}", match), "ok", "true");
     server_query(
         FORMAT("UPDATE finished_matches SET record = replace(record, %s)", changes[round]));
-    ASSERT_REFUSED(visitor_ask(bob, "{'op':'review','match':'%s'}", match), "unreadable");
-    ASSERT_JSON(visitor_ask(bob, "{'op':'replay','match':'%s'}", match), "ok", "true");
+    ASSERT_REFUSED(sim_ask(bob, "{'op':'review','match':'%s'}", match), "unreadable");
+    ASSERT_JSON(sim_ask(bob, "{'op':'replay','match':'%s'}", match), "ok", "true");
 }
 
 TEST(a_hint_that_waits_through_a_reload_still_has_its_data)
 {
     mallopt(M_PERTURB, 0x55); // so that freed data gives a wrong answer
-    Stage *stage = stage_create();
-    Visitor *ann = visitor_arrive(stage, AUDIENCE_JSON), *admin = visitor_operate(stage);
-    visitor_type(admin, "{'op':'reload'}"); // the first content is the stage's own
-    visitor_ask(ann, "{'op':'new','game':'hangman'}");
-    const char *undisturbed = visitor_type(ann, "{'op':'hint'}");
-    stage->stalled[LANE_THINK] = true;
-    visitor_type(ann, "{'op':'hint'}");
-    visitor_type(admin, "{'op':'reload'}");
-    stage_step(stage, LANE_THINK);
-    ck_assert(stage->arcade.reloads == 2 && stage->jobs[LANE_THINK].count == 1);
-    stage->stalled[LANE_THINK] = false;
-    stage_settle(stage);
-    ck_assert_str_eq(visitor_take(ann), undisturbed);
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect(sim, AUDIENCE_JSON), *admin = sim_connect_operator(sim);
+    sim_type(admin, "{'op':'reload'}"); // the first content is the sim's own
+    sim_ask(ann, "{'op':'new','game':'hangman'}");
+    const char *undisturbed = sim_type(ann, "{'op':'hint'}");
+    sim->stalled[LANE_THINK] = true;
+    sim_type(ann, "{'op':'hint'}");
+    sim_type(admin, "{'op':'reload'}");
+    sim_step(sim, LANE_THINK);
+    ck_assert(sim->app.runtime.reloads == 2 && sim->jobs[LANE_THINK].count == 1);
+    sim->stalled[LANE_THINK] = false;
+    sim_settle(sim);
+    ck_assert_str_eq(sim_take(ann), undisturbed);
 }

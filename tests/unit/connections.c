@@ -1,5 +1,5 @@
 // Turns at the loop, and the web port's layers, under a clock of the test's own.
-#include "server/net/scheduler.h"
+#include "server/net/connection/scheduler.h"
 #include "tests/support/frames.h"
 #include "tests/support/wire.h"
 
@@ -25,7 +25,7 @@ static const char *take_messages(Wire *wire)
 
 static Wire *open_websocket(void)
 {
-    Wire *wire = wire_open(wires_create(stage_create()), PORT_WEB, "203.0.113.1");
+    Wire *wire = wire_open(wires_create(sim_create()), PORT_WEB, "203.0.113.1");
     send_text(wire, FRAMES_UPGRADE "\r\n");
     wires_settle(wire->wires);
     const char *head = buffer_string(&wire->received);
@@ -38,7 +38,7 @@ TEST(a_websocket_that_sends_requests_but_no_pongs_stays)
 {
     Wire *wire = open_websocket();
     for (int minutes = 0; minutes < 30; minutes++) {
-        stage_pass(wire->wires->stage, 60000);
+        sim_pass(wire->wires->sim, 60000);
         send_frame(wire, FRAMES_WHOLE_TEXT, PING);
         ck_assert_str_eq(take_messages(wire), "{\"ok\":true}\n");
     }
@@ -46,7 +46,7 @@ TEST(a_websocket_that_sends_requests_but_no_pongs_stays)
 
 TEST(the_handshake_and_messages_give_the_same_however_they_are_cut)
 {
-    Wires *wires = wires_create(stage_create());
+    Wires *wires = wires_create(sim_create());
     Buffer input = {0};
     buffer_append_string(&input,
                          "PROXY TCP4 203.0.113.1 127.0.0.1 1 2\r\nGET /icon.svg HTTP/1.1\r\n"
@@ -91,8 +91,7 @@ TEST(a_message_that_is_not_utf8_closes_with_its_code)
 
 TEST_EACH(what_answers_without_a_session_waits_for_a_client_that_does_not_read, 2)
 {
-    Wire *wire =
-        round ? open_websocket() : wire_open(wires_create(stage_create()), PORT_WEB, "::1");
+    Wire *wire = round ? open_websocket() : wire_open(wires_create(sim_create()), PORT_WEB, "::1");
     int count = round ? 20000 : 100;
     wire->deaf = true;
     for (int i = 0; i < count; i++) {
@@ -117,8 +116,8 @@ static int count_replies(Wire *wire)
 
 TEST(a_modest_client_is_answered_in_the_next_pass_and_addresses_share_the_rest)
 {
-    Wires *wires = wires_create(stage_create());
-    wires->stage->ns_a_look = 100000;
+    Wires *wires = wires_create(sim_create());
+    wires->sim->ns_a_look = 100000;
     Wire *many[100], *one = wire_open(wires, PORT_JSON, "203.0.113.2");
     for (size_t i = 0; i < COUNT_OF(many); i++)
         many[i] = wire_open(wires, PORT_JSON, "203.0.113.1");
@@ -147,7 +146,7 @@ static int read_slowly(Wire *wire)
     int stayed = 0;
     for (; !wire->closed && stayed < 60000; stayed += 400) {
         wires_settle(wire->wires);
-        stage_pass(wire->wires->stage, 400);
+        sim_pass(wire->wires->sim, 400);
         wire_listen(wire);
         wire->deaf = true;
     }
@@ -156,8 +155,8 @@ static int read_slowly(Wire *wire)
 
 TEST(reading_slowly_does_not_keep_one_too_many_connected)
 {
-    Wires *wires = wires_create(stage_create());
-    wires->stage->arcade.limits.address_connections = 1;
+    Wires *wires = wires_create(sim_create());
+    wires->sim->app.runtime.limits.address_connections = 1;
     Wire *first = wire_open(wires, PORT_WEB, "203.0.113.1");
     Wire *second = wire_open(wires, PORT_WEB, "203.0.113.1");
     second->deaf = true;
@@ -169,7 +168,7 @@ TEST(reading_slowly_does_not_keep_one_too_many_connected)
 
 TEST(reading_slowly_does_not_keep_the_server_from_stopping)
 {
-    Wire *wire = wire_open(wires_create(stage_create()), PORT_JSON, "::1");
+    Wire *wire = wire_open(wires_create(sim_create()), PORT_JSON, "::1");
     send_text(
         wire,
         "{\"op\":\"new\",\"game\":\"baseball\",\"options\":{\"digits\":5},\"seed\":\"long\"}\n");
@@ -179,7 +178,7 @@ TEST(reading_slowly_does_not_keep_the_server_from_stopping)
     wire->deaf = true;
     send_text(wire, "{\"op\":\"look\"}\n");
     wires_settle(wire->wires);
-    arcade_stop(&wire->wires->stage->arcade);
+    app_stop(&wire->wires->sim->app);
     scheduler_stop(&wire->wires->connections);
     ck_assert_int_le(read_slowly(wire), 1200);
 }

@@ -3,6 +3,7 @@
 #include "protocol/json_read.h"
 #include "protocol/json_write.h"
 #include "protocol/render.h"
+#include "server/match/match_view.h"
 #include "tests/support/fixture.h"
 
 enum { SEEDS = 12, MOST_CHECKED_TURNS = 60 };
@@ -46,13 +47,13 @@ static void check_screens(const Match *match, size_t offset)
 {
     GameScratch scratch;
     for (size_t i = 0; i < 2; i++) {
-        const Language *language = texts_language(&fixture_content()->texts, i ? "ko" : "en");
+        const Language *language = languages_find(&fixture_content()->languages, i ? "ko" : "en");
         Buffer screen = {0};
         Events events = events_since(&match->events, offset);
         EVENT_EACH (events, event)
             render_lines(&screen, &(Screen){language, .color = true},
                          (Value){event->message, event->object});
-        render_lines(&screen, &(Screen){language, .color = true}, match_view(match, &scratch));
+        render_lines(&screen, &(Screen){language, .color = true}, match_view(match, 0, &scratch));
         test_fits_screen(buffer_string(&screen));
         buffer_fini(&screen);
     }
@@ -86,7 +87,7 @@ static const char *play_match(Match *match, int seed)
         size_t offset = match->events.length;
         int32_t turn = match->turn;
         if (turn == MOST_CHECKED_TURNS) {
-            match_resign(match);
+            match_resign(match, 0, "resigned");
         } else if (*fixture_move(match, random_move(view, &random))) {
             REQUIRE(memcmp(before, match->state, game->state->size) == 0 &&
                     match->events.length == offset && match->turn == turn);

@@ -1,7 +1,6 @@
 // Data files as operators really save them.
-#include "protocol/render.h"
-#include "server/core/session.h"
-#include "server/games/rogue_data.h"
+#include "server/games/rogue/rogue_data.h"
+#include "server/session/send.h"
 #include "tests/support/fixture.h"
 
 static const char *replace(const char *text, const char *old, const char *new)
@@ -97,7 +96,7 @@ TEST(a_table_in_the_wrong_folder_is_a_fault)
 static const char *sentence(const Content *content, const char *code, const Message *message)
 {
     Buffer out = {0};
-    render_text(&out, &(Screen){texts_language(&content->texts, code)}, (Value){message, NULL});
+    render_text(&out, &(Screen){languages_find(&content->languages, code)}, (Value){message, NULL});
     return test_keep(buffer_string(&out));
 }
 
@@ -114,11 +113,11 @@ TEST(a_further_language_falls_back_row_by_row)
 
 TEST(english_and_korean_are_complete_and_have_no_dead_rows)
 {
-    const Texts *texts = &fixture_content()->texts;
+    const Languages *languages = &fixture_content()->languages;
     size_t count, korean_count;
-    const TextRow *english = text_table_range(&texts_language(texts, "en")->table, "", &count);
-    const TextRow *korean =
-        text_table_range(&texts_language(texts, "ko")->table, "", &korean_count);
+    const CatalogRow *english = catalog_range(&languages_find(languages, "en")->table, "", &count);
+    const CatalogRow *korean =
+        catalog_range(&languages_find(languages, "ko")->table, "", &korean_count);
     ck_assert_uint_eq(count, korean_count);
     for (size_t i = 0; i < count; i++) {
         ck_assert_str_eq(english[i].id, korean[i].id);
@@ -129,6 +128,6 @@ TEST(english_and_korean_are_complete_and_have_no_dead_rows)
         &fixture_content()->games[game_find("rogue")].tables[ROGUE_FILE_MONSTERS];
     for (size_t i = 0; i < monsters->count; i++)
         ck_assert_ptr_nonnull(
-            text_table_find(&texts_language(texts, "en")->table,
-                            FORMAT("monster.%s", ((const MonsterKind *)monsters->rows)[i].name)));
+            catalog_find(&languages_find(languages, "en")->table,
+                         FORMAT("monster.%s", ((const MonsterKind *)monsters->rows)[i].name)));
 }

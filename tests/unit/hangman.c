@@ -1,4 +1,4 @@
-#include "server/games/hangman.h"
+#include "server/games/hangman/hangman.h"
 
 #include "tests/support/fixture.h"
 

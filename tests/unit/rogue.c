@@ -1,4 +1,4 @@
-#include "server/games/rogue.h"
+#include "server/games/rogue/rogue.h"
 
 #include "tests/balance/simulation.h"
 #include "tests/support/fixture.h"
@@ -161,7 +161,7 @@ TEST_EACH(resigning_loses_a_battle_only_in_battle, 2)
     Match *match = fixture_match("rogue", "", 1);
     if (round)
         win_battle(match);
-    match_resign(match);
+    match_resign(match, 0, "resigned");
     ASSERT_JSON(fixture_events(match, 0), "-2.losses", "%d", !round);
     ASSERT_JSON(fixture_events(match, 0), "-1.outcome", "'lost'");
 }

@@ -1,12 +1,12 @@
 // Rooms, their modes, clocks and ratings.
-#include "server/core/glicko.h"
-#include "server/core/shared_match.h"
-#include "server/core/table.h"
-#include "server/games/baseball.h"
-#include "tests/support/stage.h"
+#include "protocol/audience.h"
+#include "server/games/baseball/baseball.h"
+#include "server/rooms/room.h"
+#include "server/scores/glicko.h"
+#include "tests/support/sim.h"
 
-#define MOVE(visitor, text) visitor_ask(visitor, "{'op':'move','move':'%s'}", text)
-#define LOOK(visitor) visitor_ask(visitor, "{'op':'look'}")
+#define MOVE(client, text) sim_ask(client, "{'op':'move','move':'%s'}", text)
+#define LOOK(client) sim_ask(client, "{'op':'look'}")
 
 TEST(glicko_gives_the_published_example)
 {
@@ -19,25 +19,25 @@ TEST(glicko_gives_the_published_example)
 }
 
 typedef struct {
-    Stage *stage;
-    Visitor *ann, *bob, *cho;
+    Sim *sim;
+    SimClient *ann, *bob, *cho;
     const char *code;
 } Scene;
 
 // Ann hosts and Bob joins; Cho takes the given part, if any.
 static Scene begin(const char *game, const char *mode, const char *cho_does)
 {
-    Scene scene = {.stage = stage_create()};
-    scene.ann = visitor_member(scene.stage, "ann");
-    scene.bob = visitor_member(scene.stage, "bob");
-    scene.cho = visitor_member(scene.stage, "cho");
+    Scene scene = {.sim = sim_create()};
+    scene.ann = sim_connect_member(scene.sim, "ann");
+    scene.bob = sim_connect_member(scene.sim, "bob");
+    scene.cho = sim_connect_member(scene.sim, "cho");
     scene.code = json_text(
-        visitor_ask(scene.ann, "{'op':'create','game':'%s','mode':'%s'}", game, mode), "room");
-    visitor_ask(scene.bob, "{'op':'join','room':'%s'}", scene.code);
+        sim_ask(scene.ann, "{'op':'create','game':'%s','mode':'%s'}", game, mode), "room");
+    sim_ask(scene.bob, "{'op':'join','room':'%s'}", scene.code);
     if (cho_does)
-        visitor_ask(scene.cho, "{'op':'%s','room':'%s'}", cho_does, scene.code);
-    ASSERT_REFUSED(visitor_ask(scene.bob, "{'op':'start'}"), "not_host");
-    ASSERT_JSON(visitor_ask(scene.ann, "{'op':'start'}"), "view.seat", "0");
+        sim_ask(scene.cho, "{'op':'%s','room':'%s'}", cho_does, scene.code);
+    ASSERT_REFUSED(sim_ask(scene.bob, "{'op':'start'}"), "not_host");
+    ASSERT_JSON(sim_ask(scene.ann, "{'op':'start'}"), "view.seat", "0");
     return scene;
 }
 
@@ -46,26 +46,25 @@ TEST_EACH(in_a_duel_both_get_the_same_number_of_turns, 2)
     Scene scene = begin("baseball", "duel", "watch");
     ASSERT_REFUSED(MOVE(scene.bob, "112"), "repeated_digit");
     MOVE(scene.bob, "456");
-    ASSERT_JSON(visitor_ask(scene.ann, "{'op':'move','move':'789','turn':0}"), "view.own_secret",
+    ASSERT_JSON(sim_ask(scene.ann, "{'op':'move','move':'789','turn':0}"), "view.own_secret",
                 "'789'");
     ASSERT_REFUSED(MOVE(scene.bob, "789"), "not_your_turn");
     ASSERT_REFUSED(MOVE(scene.cho, "789"), "no_match");
     ASSERT_LACKS(json_print(LOOK(scene.ann)), "\"456\"");
-    ASSERT_LACKS(FORMAT("%s%s", visitor_take(scene.cho), json_print(LOOK(scene.cho))), "secret");
+    ASSERT_LACKS(FORMAT("%s%s", sim_take(scene.cho), json_print(LOOK(scene.cho))), "secret");
     ASSERT_JSON(MOVE(scene.ann, "456"), "view.status", "'playing'");
     ASSERT_JSON(MOVE(scene.bob, round ? "789" : "123"), "events.-1.outcome",
                 round ? "'drawn'" : "'lost'");
     ASSERT_JSON(LOOK(scene.ann), "history.-1.outcome", round ? "'drawn'" : "'won'");
-    ASSERT_JSON(visitor_ask(scene.ann, "{'op':'stats'}"), "standings.1.rating", "(missing)");
-    ASSERT_JSON(visitor_ask(scene.ann, "{'op':'rematch'}"), "playing", "false");
-    ASSERT_JSON(visitor_ask(scene.bob, "{'op':'rematch'}"), "view.seat", "0");
+    ASSERT_JSON(sim_ask(scene.ann, "{'op':'stats'}"), "standings.1.rating", "(missing)");
+    ASSERT_JSON(sim_ask(scene.ann, "{'op':'rematch'}"), "playing", "false");
+    ASSERT_JSON(sim_ask(scene.bob, "{'op':'rematch'}"), "view.seat", "0");
 }
 
 static const char *race_secret(const Scene *scene)
 {
     Match *twin = fixture_match("baseball", "", 0);
-    Play play = match_play(twin, 0, NULL);
-    play.key = &scene->ann->session.match->key;
+    Play play = {.state = twin->state, .key = &sim_match(scene->ann)->key};
     baseball_game.start(&play, match_options(twin), NULL);
     return baseball_game.answer(twin->state);
 }
@@ -75,7 +74,7 @@ TEST(speed_decides_nothing_in_a_race)
     Scene scene = begin("baseball", "race", "join");
     const char *secret = race_secret(&scene), *wrong = strcmp(secret, "123") ? "123" : "456";
     for (int i = 0; i < GAME_MOST_MOVES; i++)
-        REQUIRE(shared_match_move(scene.ann->session.match, 2, wrong, &(Refusal){0}));
+        REQUIRE(match_move(sim_match(scene.ann), 2, wrong, &(Refusal){0}));
     MOVE(scene.ann, secret);
     ASSERT_JSON(MOVE(scene.bob, wrong), "view.status", "'lost'"); // it could no longer draw level
     ASSERT_JSON(LOOK(scene.ann), "view.status", "'won'");
@@ -89,32 +88,32 @@ TEST(a_race_goes_to_the_fewest_tries_and_hides_the_secret_until_its_end)
     const cJSON *waiting = MOVE(scene.ann, secret);
     ASSERT_JSON(waiting, "view.your_turn", "false");
     ASSERT_JSON(waiting, "view.secret", "(missing)");
-    ASSERT_LACKS(visitor_take(scene.bob), "guess");
+    ASSERT_LACKS(sim_take(scene.bob), "guess");
     ASSERT_JSON(LOOK(scene.bob), "view.seats.0.tries", "2");
-    const cJSON *resigned = visitor_ask(scene.cho, "{'op':'resign'}");
+    const cJSON *resigned = sim_ask(scene.cho, "{'op':'resign'}");
     ASSERT_JSON(resigned, "events.-1", "{'ev':'over','outcome':'lost','reason':'resigned'}");
-    ASSERT_REFUSED(visitor_ask(scene.cho, "{'op':'replay'}"), "sealed");
+    ASSERT_REFUSED(sim_ask(scene.cho, "{'op':'replay'}"), "sealed");
     ASSERT_JSON(MOVE(scene.bob, secret), "view.status", "'won'");
     ASSERT_JSON(LOOK(scene.ann), "view.status", "'lost'");
     ASSERT_JSON(LOOK(scene.cho), "view.secret", "'%s'", secret);
-    ASSERT_JSON(visitor_ask(scene.cho, "{'op':'replay'}"), "players", "['ann','bob','cho']");
+    ASSERT_JSON(sim_ask(scene.cho, "{'op':'replay'}"), "players", "['ann','bob','cho']");
 }
 
 TEST(the_clock_runs_through_a_disconnect_and_blocks_nobody)
 {
     Scene scene = begin("hangman", "coop", "join");
-    visitor_leave(scene.ann);
-    stage_pass(scene.stage, 45000);
-    Visitor *back = visitor_member(scene.stage, "ann");
+    sim_disconnect(scene.ann);
+    sim_pass(scene.sim, 45000);
+    SimClient *back = sim_connect_member(scene.sim, "ann");
     ASSERT_JSON(LOOK(back), "view.clock_ms", "15000");
     MOVE(back, "q");
     ASSERT_REFUSED(MOVE(scene.cho, "e"), "not_your_turn");
-    stage_pass(scene.stage, 60000);
-    ASSERT_JSON(visitor_ask(scene.bob, "{'op':'history'}"), "matches.0.outcome", "'lost'");
-    ASSERT_LACKS(visitor_take(scene.bob), "\"word\"");
+    sim_pass(scene.sim, 60000);
+    ASSERT_JSON(sim_ask(scene.bob, "{'op':'history'}"), "matches.0.outcome", "'lost'");
+    ASSERT_LACKS(sim_take(scene.bob), "\"word\"");
     ASSERT_JSON(MOVE(scene.cho, "e"), "ok", "true");
-    stage_pass(scene.stage, 2 * 60000 + ROOM_IDLE_MS);
-    ck_assert_ptr_null(scene.stage->arcade.rooms);
+    sim_pass(scene.sim, 2 * 60000 + ROOM_IDLE_MS);
+    ck_assert_ptr_null(scene.sim->app.rooms.by_code);
 }
 
 TEST(a_restart_voids_a_match_with_no_loss)
@@ -122,11 +121,11 @@ TEST(a_restart_voids_a_match_with_no_loss)
     Scene scene = begin("rogue", "party", NULL);
     MOVE(scene.ann, "attack");
     MOVE(scene.bob, "attack");
-    stage_restart(scene.stage);
-    ASSERT_HAS(visitor_take(scene.bob), "\"voided\":true");
-    Visitor *ann = visitor_member(scene.stage, "ann");
-    ASSERT_JSON(visitor_ask(ann, "{'op':'stats'}"), "stats.rogue.losses", "0");
-    ASSERT_JSON(visitor_ask(ann, "{'op':'history'}"), "matches", "[]");
+    sim_restart(scene.sim);
+    ASSERT_HAS(sim_take(scene.bob), "\"voided\":true");
+    SimClient *ann = sim_connect_member(scene.sim, "ann");
+    ASSERT_JSON(sim_ask(ann, "{'op':'stats'}"), "stats.rogue.losses", "0");
+    ASSERT_JSON(sim_ask(ann, "{'op':'history'}"), "matches", "[]");
 }
 
 TEST(in_a_party_each_keeps_their_own_achievements)
@@ -135,89 +134,87 @@ TEST(in_a_party_each_keeps_their_own_achievements)
     ASSERT_JSON(MOVE(scene.ann, "attack"), "events", "[{'ev':'chose','seat':0}]");
     const cJSON *reply = MOVE(scene.bob, "heal");
     long dealt = json_int(reply, "events.2.amount");
-    visitor_ask(scene.ann, "{'op':'resign'}");
-    visitor_ask(scene.bob, "{'op':'leave'}");
-    ASSERT_JSON(visitor_ask(scene.ann, "{'op':'stats'}"), "stats.rogue.damage_dealt", "%ld", dealt);
-    const cJSON *stats = json_at(visitor_ask(scene.bob, "{'op':'stats'}"), "stats.rogue");
+    sim_ask(scene.ann, "{'op':'resign'}");
+    sim_ask(scene.bob, "{'op':'leave'}");
+    ASSERT_JSON(sim_ask(scene.ann, "{'op':'stats'}"), "stats.rogue.damage_dealt", "%ld", dealt);
+    const cJSON *stats = json_at(sim_ask(scene.bob, "{'op':'stats'}"), "stats.rogue");
     ck_assert(dealt > 0 && json_int(stats, "damage_dealt") == 0 && json_int(stats, "losses") == 1 &&
               json_int(stats, "runs") == 1);
 }
 
 TEST(the_queue_rates_members_widens_and_offers_a_bot)
 {
-    Stage *stage = stage_create();
-    Visitor *ann = visitor_member(stage, "ann"), *bob = visitor_member(stage, "bob");
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect_member(sim, "ann"), *bob = sim_connect_member(sim, "bob");
     for (int match = 0; match < 2; match++) {
-        visitor_ask(ann, "{'op':'queue','game':'baseball'}");
-        visitor_ask(bob, "{'op':'queue','game':'baseball'}");
-        ck_assert(match == !ann->session.match); // the second time they are 325 points apart
-        stage_pass(stage, 5000);
-        ASSERT_JSON(visitor_ask(bob, "{'op':'resign'}"), "view.status", "'lost'");
+        sim_ask(ann, "{'op':'queue','game':'baseball'}");
+        sim_ask(bob, "{'op':'queue','game':'baseball'}");
+        ck_assert(match == !sim_match(ann)); // the second time they are 325 points apart
+        sim_pass(sim, 5000);
+        ASSERT_JSON(sim_ask(bob, "{'op':'resign'}"), "view.status", "'lost'");
         if (match == 0)
-            ASSERT_JSON(visitor_ask(ann, "{'op':'stats'}"), "standings.1.rating", "1662");
+            ASSERT_JSON(sim_ask(ann, "{'op':'stats'}"), "standings.1.rating", "1662");
     }
     const char *board =
-        json_print(json_at(visitor_ask(ann, "{'op':'top','game':'baseball'}"), "boards.1"));
+        json_print(json_at(sim_ask(ann, "{'op':'top','game':'baseball'}"), "boards.1"));
     ASSERT_HAS(board, "\"players\":2,\"top\":[{\"rank\":1,\"name\":\"ann\"");
-    visitor_ask(ann, "{'op':'queue','game':'baseball'}");
-    stage_pass(stage, 9999);
-    ASSERT_LACKS(visitor_take(ann), "bot_offered");
-    stage_pass(stage, 1);
-    ASSERT_HAS(visitor_take(ann), "bot_offered");
-    ASSERT_JSON(visitor_ask(ann, "{'op':'bot','strength':'hard'}"), "view.seats.1.name",
-                "'bot:hard1'");
-    visitor_ask(ann, "{'op':'resign'}");
+    sim_ask(ann, "{'op':'queue','game':'baseball'}");
+    sim_pass(sim, 9999);
+    ASSERT_LACKS(sim_take(ann), "bot_offered");
+    sim_pass(sim, 1);
+    ASSERT_HAS(sim_take(ann), "bot_offered");
+    ASSERT_JSON(sim_ask(ann, "{'op':'bot','strength':'hard'}"), "view.seats.1.name", "'bot:hard1'");
+    sim_ask(ann, "{'op':'resign'}");
     ck_assert_str_eq(
-        json_print(json_at(visitor_ask(ann, "{'op':'top','game':'baseball'}"), "boards.1")), board);
+        json_print(json_at(sim_ask(ann, "{'op':'top','game':'baseball'}"), "boards.1")), board);
 }
 
 TEST(a_host_kicks_and_the_role_passes_on)
 {
     Scene scene = begin("hangman", "coop", "join");
-    visitor_ask(scene.ann, "{'op':'leave'}");
-    visitor_ask(scene.cho, "{'op':'resign'}");
-    visitor_ask(scene.bob, "{'op':'resign'}");
-    ASSERT_JSON(visitor_ask(scene.bob, "{'op':'kick','name':'CHO'}"), "players",
+    sim_ask(scene.ann, "{'op':'leave'}");
+    sim_ask(scene.cho, "{'op':'resign'}");
+    sim_ask(scene.bob, "{'op':'resign'}");
+    ASSERT_JSON(sim_ask(scene.bob, "{'op':'kick','name':'CHO'}"), "players",
                 "[{'name':'bob','host':true}]");
-    ASSERT_REFUSED(visitor_ask(scene.cho, "{'op':'join','room':'%s'}", scene.code), "kicked");
-    visitor_ask(scene.ann, "{'op':'create','game':'rogue','private':true}");
-    ASSERT_JSON(visitor_ask(scene.cho, "{'op':'rooms'}"), "count", "1");
-    ASSERT_REFUSED(visitor_ask(scene.cho, "{'op':'watch','name':'ann'}"), "not_allowed");
+    ASSERT_REFUSED(sim_ask(scene.cho, "{'op':'join','room':'%s'}", scene.code), "kicked");
+    sim_ask(scene.ann, "{'op':'create','game':'rogue','private':true}");
+    ASSERT_JSON(sim_ask(scene.cho, "{'op':'rooms'}"), "count", "1");
+    ASSERT_REFUSED(sim_ask(scene.cho, "{'op':'watch','name':'ann'}"), "not_allowed");
 }
 
 TEST(chat_is_plain_paced_and_reaches_only_who_wants_it)
 {
-    Stage *stage = stage_create();
-    Visitor *ann = visitor_member(stage, "ann"), *bot = visitor_member(stage, "bob");
-    Visitor *idle = visitor_arrive(stage, AUDIENCE_PERSON),
-            *busy = visitor_arrive(stage, AUDIENCE_PERSON);
-    visitor_send(busy, "hangman");
-    visitor_ask(ann, "{'op':'say','text':'{red:hi}\\u001b[2J\\u202e'}");
-    const char *heard = visitor_take(idle);
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect_member(sim, "ann"), *bot = sim_connect_member(sim, "bob");
+    SimClient *idle = sim_connect(sim, AUDIENCE_PERSON), *busy = sim_connect(sim, AUDIENCE_PERSON);
+    sim_send(busy, "hangman");
+    sim_ask(ann, "{'op':'say','text':'{red:hi}\\u001b[2J\\u202e'}");
+    const char *heard = sim_take(idle);
     ASSERT_HAS(heard, "{red:hi}\ufffd[2J\ufffd\r\n");
     ASSERT_HAS(strrchr(heard, '\n'), "lobby");
-    ASSERT_LACKS(FORMAT("%s%s", visitor_take(busy), visitor_take(bot)), "red:hi");
-    visitor_send(idle, "tell Bob ㅋㅋ");
-    visitor_ask(bot, "{'op':'ignore','name':'ann'}");
+    ASSERT_LACKS(FORMAT("%s%s", sim_take(busy), sim_take(bot)), "red:hi");
+    sim_send(idle, "tell Bob ㅋㅋ");
+    sim_ask(bot, "{'op':'ignore','name':'ann'}");
     for (int i = 0; i < 4; i++)
-        ASSERT_JSON(visitor_ask(ann, "{'op':'tell','name':'bob','text':'spam'}"), "ok", "true");
-    ASSERT_JSON(visitor_ask(ann, "{'op':'say','text':'more'}"), "error.retry_after_ms", "1000");
-    heard = visitor_take(bot);
+        ASSERT_JSON(sim_ask(ann, "{'op':'tell','name':'bob','text':'spam'}"), "ok", "true");
+    ASSERT_JSON(sim_ask(ann, "{'op':'say','text':'more'}"), "error.retry_after_ms", "1000");
+    heard = sim_take(bot);
     ASSERT_HAS(heard, "\"text\":\"ㅋㅋ\"");
     ASSERT_LACKS(heard, "spam");
 }
 
 TEST(a_follower_sees_solo_play_but_not_the_daily_challenge)
 {
-    Stage *stage = stage_create();
-    Visitor *ann = visitor_member(stage, "ann"), *fan = visitor_member(stage, "fan");
-    visitor_ask(ann, "{'op':'spectators','allowed':true}");
-    visitor_ask(fan, "{'op':'watch','name':'ann'}");
-    visitor_ask(ann, "{'op':'daily','game':'hangman'}");
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect_member(sim, "ann"), *fan = sim_connect_member(sim, "fan");
+    sim_ask(ann, "{'op':'spectators','allowed':true}");
+    sim_ask(fan, "{'op':'watch','name':'ann'}");
+    sim_ask(ann, "{'op':'daily','game':'hangman'}");
     MOVE(ann, "e");
-    ck_assert_str_eq(visitor_take(fan), "");
-    visitor_ask(ann, "{'op':'new','game':'hangman'}");
-    ASSERT_HAS(visitor_take(fan), "\"mask\"");
+    ck_assert_str_eq(sim_take(fan), "");
+    sim_ask(ann, "{'op':'new','game':'hangman'}");
+    ASSERT_HAS(sim_take(fan), "\"mask\"");
 }
 
 static int served;
@@ -231,70 +228,70 @@ static void count_served(Session *session)
 TEST(a_reply_does_not_wait_for_a_crowd_and_the_crowd_misses_nothing)
 {
     enum { CROWD = 5 * CHANNEL_AT_ONCE };
-    Stage *stage = stage_create();
-    Visitor *ann = visitor_arrive(stage, AUDIENCE_JSON), *crowd[CROWD];
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect(sim, AUDIENCE_JSON), *crowd[CROWD];
     for (int i = 0; i < CROWD; i++)
-        visitor_ask(crowd[i] = visitor_arrive(stage, AUDIENCE_JSON), "{'op':'chat','on':true}");
+        sim_ask(crowd[i] = sim_connect(sim, AUDIENCE_JSON), "{'op':'chat','on':true}");
     const char *line = "{\"op\":\"say\",\"text\":\"hello\"}\n";
-    visitor_feed(ann, line, strlen(line));
+    sim_feed(ann, line, strlen(line));
     session_wake(&ann->session);
-    visitor_leave(crowd[CROWD / 2]);
-    stage_settle(stage);
+    sim_disconnect(crowd[CROWD / 2]);
+    sim_settle(sim);
     for (int i = 0; i < CROWD; i++)
-        ck_assert_int_eq(test_count(visitor_take(crowd[i]), "hello"), i != CROWD / 2);
-    visitor_feed(ann, line, strlen(line));
+        ck_assert_int_eq(test_count(sim_take(crowd[i]), "hello"), i != CROWD / 2);
+    sim_feed(ann, line, strlen(line));
     session_wake(&ann->session);
-    arcade_serve_woken(&stage->arcade, count_served);
-    ck_assert(!stage->arcade.woken.count);
+    sessions_serve_woken(&sim->app.sessions, count_served);
+    ck_assert(!sim->app.sessions.woken.count);
     ck_assert_int_eq(served, CHANNEL_AT_ONCE + 1);
 }
 
 TEST(a_seated_person_gets_no_menu_and_leaves_in_korean_without_quitting)
 {
-    Visitor *ann = visitor_arrive(stage_create(), AUDIENCE_PERSON);
-    visitor_type(ann, "create hangman\r\nbot\r\nstart");
-    const char *screen = visitor_type(ann, "lobby");
+    SimClient *ann = sim_connect(sim_create(), AUDIENCE_PERSON);
+    sim_type(ann, "create hangman\r\nbot\r\nstart");
+    const char *screen = sim_type(ann, "lobby");
     ASSERT_HAS(screen, "so does its clock");
     ASSERT_LACKS(screen, "Type a number");
-    visitor_type(ann, "나가기");
-    ASSERT_HAS(visitor_type(ann, "lobby"), "Type a number");
+    sim_type(ann, "나가기");
+    ASSERT_HAS(sim_type(ann, "lobby"), "Type a number");
 }
 
 TEST(spectators_chat_reaches_the_players_only_between_matches)
 {
     Scene scene = begin("baseball", "duel", "watch");
-    visitor_ask(scene.cho, "{'op':'say','text':'try 123'}");
-    ASSERT_LACKS(visitor_take(scene.ann), "try 123");
-    visitor_ask(scene.bob, "{'op':'resign'}");
-    visitor_ask(scene.cho, "{'op':'say','text':'well played'}");
-    ASSERT_HAS(visitor_take(scene.ann), "well played");
+    sim_ask(scene.cho, "{'op':'say','text':'try 123'}");
+    ASSERT_LACKS(sim_take(scene.ann), "try 123");
+    sim_ask(scene.bob, "{'op':'resign'}");
+    sim_ask(scene.cho, "{'op':'say','text':'well played'}");
+    ASSERT_HAS(sim_take(scene.ann), "well played");
 }
 
 TEST_EACH(only_a_public_rooms_code_is_listed, 2)
 {
-    Stage *stage = stage_create();
-    Visitor *ann = visitor_member(stage, "ann"), *bob = visitor_member(stage, "bob");
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect_member(sim, "ann"), *bob = sim_connect_member(sim, "bob");
     const cJSON *room =
-        visitor_ask(ann, "{'op':'create','game':'rogue','private':%s}", round ? "true" : "false");
+        sim_ask(ann, "{'op':'create','game':'rogue','private':%s}", round ? "true" : "false");
     const char *code = FORMAT("\"%s\"", json_text(room, "room"));
-    ck_assert_int_eq(test_count(visitor_type(bob, "{'op':'who'}"), code), !round);
-    ck_assert_int_eq(test_count(visitor_type(bob, "{'op':'rooms'}"), code), !round);
-    ck_assert_int_eq(test_count(visitor_type(bob, "{'op':'watch','name':'ann'}"), code), !round);
+    ck_assert_int_eq(test_count(sim_type(bob, "{'op':'who'}"), code), !round);
+    ck_assert_int_eq(test_count(sim_type(bob, "{'op':'rooms'}"), code), !round);
+    ck_assert_int_eq(test_count(sim_type(bob, "{'op':'watch','name':'ann'}"), code), !round);
 }
 
 TEST(a_rematch_is_not_rated)
 {
-    Stage *stage = stage_create();
-    Visitor *ann = visitor_member(stage, "ann"), *bob = visitor_member(stage, "bob");
-    visitor_ask(ann, "{'op':'queue','game':'baseball'}");
-    visitor_ask(bob, "{'op':'queue','game':'baseball'}");
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect_member(sim, "ann"), *bob = sim_connect_member(sim, "bob");
+    sim_ask(ann, "{'op':'queue','game':'baseball'}");
+    sim_ask(bob, "{'op':'queue','game':'baseball'}");
     long ratings[2];
     for (int match = 0; match < 2; match++) {
         ck_assert((json_at(LOOK(ann), "view.rated") != NULL) == (match == 0));
-        visitor_ask(bob, "{'op':'resign'}");
-        ratings[match] = json_int(visitor_ask(ann, "{'op':'stats'}"), "standings.1.rating");
-        visitor_ask(ann, "{'op':'rematch'}");
-        visitor_ask(bob, "{'op':'rematch'}");
+        sim_ask(bob, "{'op':'resign'}");
+        ratings[match] = json_int(sim_ask(ann, "{'op':'stats'}"), "standings.1.rating");
+        sim_ask(ann, "{'op':'rematch'}");
+        sim_ask(bob, "{'op':'rematch'}");
     }
     ck_assert(ratings[0] > 1500 && ratings[1] == ratings[0]);
 }
@@ -302,15 +299,15 @@ TEST(a_rematch_is_not_rated)
 // The seats rotate, so the bot's seat in the first match is the person's in the second.
 TEST(a_house_bots_move_for_an_earlier_match_is_not_played)
 {
-    Stage *stage = stage_create();
-    Visitor *ann = visitor_member(stage, "ann");
-    visitor_type(ann, "{'op':'create','game':'baseball'}\n{'op':'bot'}\n{'op':'start'}");
-    stage->stalled[LANE_THINK] = true;
-    stage_pass(stage, 1000);
-    ck_assert_uint_eq(stage->jobs[LANE_THINK].count, 1);
-    visitor_type(ann, "{'op':'resign'}\n{'op':'rematch'}");
-    stage->stalled[LANE_THINK] = false;
-    stage_pass(stage, 1000);
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect_member(sim, "ann");
+    sim_type(ann, "{'op':'create','game':'baseball'}\n{'op':'bot'}\n{'op':'start'}");
+    sim->stalled[LANE_THINK] = true;
+    sim_pass(sim, 1000);
+    ck_assert_uint_eq(sim->jobs[LANE_THINK].count, 1);
+    sim_type(ann, "{'op':'resign'}\n{'op':'rematch'}");
+    sim->stalled[LANE_THINK] = false;
+    sim_pass(sim, 1000);
     const cJSON *looked = LOOK(ann);
     ASSERT_JSON(looked, "view.turn", "0");
     ASSERT_JSON(looked, "view.seats.0.awaited", "false");

@@ -1,7 +1,8 @@
 // Plain mode, narrow terminals, and remembering what a player chose.
 #include "common/unicode.h"
+#include "protocol/audience.h"
 #include "tests/support/client.h"
-#include "tests/support/stage.h"
+#include "tests/support/sim.h"
 
 static const char *const tour[] = {"register ann right one",
                                    "help",
@@ -44,12 +45,12 @@ static const char *const tour[] = {"register ann right one",
                                    "nonsense"};
 
 // Returns all the screens of the tour, without their colours.
-static const char *take_tour(Visitor *person, int language)
+static const char *take_tour(SimClient *person, int language)
 {
     Buffer all = {0};
-    visitor_type(person, language ? "lang ko" : "lang en");
+    sim_type(person, language ? "lang ko" : "lang en");
     for (size_t i = 0; i < COUNT_OF(tour); i++)
-        buffer_printf(&all, "%s\r\n", without_colors(visitor_type(person, tour[i])));
+        buffer_printf(&all, "%s\r\n", without_colors(sim_type(person, tour[i])));
     return test_keep(buffer_string(&all));
 }
 
@@ -57,8 +58,8 @@ TEST_EACH(plain_mode_has_no_art_bars_or_tables, 2)
 {
     static const char *const art[] = {"█", "░", "─", "│", "●",         "○",
                                       "♥", "▶", "→", "☆", "          "};
-    Visitor *person = visitor_arrive(stage_create(), AUDIENCE_PERSON);
-    visitor_type(person, "plain on");
+    SimClient *person = sim_connect(sim_create(), AUDIENCE_PERSON);
+    sim_type(person, "plain on");
     const char *screens = take_tour(person, round);
     for (size_t i = 0; i < COUNT_OF(art); i++) {
         const char *found = strstr(screens, art[i]);
@@ -69,7 +70,7 @@ TEST_EACH(plain_mode_has_no_art_bars_or_tables, 2)
     ASSERT_HAS(screens, round ? "\n단어: 빈칸 빈칸" : "\nWord: blank blank");
 }
 
-static void tell_width(Visitor *person, uint8_t width)
+static void tell_width(SimClient *person, uint8_t width)
 {
     buffer_append(&person->unsent, (uint8_t[]){255, 250, 31, 0, width, 0, 24, 255, 240}, 9);
 }
@@ -77,7 +78,7 @@ static void tell_width(Visitor *person, uint8_t width)
 TEST_EACH(every_screen_fits_a_narrow_terminal, 4)
 {
     uint8_t width = round / 2 ? 40 : 64;
-    Visitor *person = visitor_arrive(stage_create(), AUDIENCE_PERSON);
+    SimClient *person = sim_connect(sim_create(), AUDIENCE_PERSON);
     tell_width(person, width);
     const char *screens = take_tour(person, round % 2);
     for (const char *line = screens; *line; line += strspn(line, "\r\n")) {
@@ -87,24 +88,22 @@ TEST_EACH(every_screen_fits_a_narrow_terminal, 4)
     }
     ASSERT_HAS(screens, " ████████████ 100/100");
     tell_width(person, 120);
-    ASSERT_HAS(without_colors(visitor_type(person, "rogue")), " ████████████████████████ 100/100");
+    ASSERT_HAS(without_colors(sim_type(person, "rogue")), " ████████████████████████ 100/100");
 }
 
 TEST(language_colour_and_mode_are_remembered_and_a_fresh_choice_wins)
 {
-    Stage *stage = stage_create();
-    Visitor *person = visitor_arrive(stage, AUDIENCE_PERSON);
-    visitor_type(person, "lang ko\nregister ann right one\ncolor off\nplain on");
-    stage_restart(stage);
-    person = visitor_arrive(stage, AUDIENCE_PERSON);
-    const char *screen = visitor_type(person, "login ann right one\nhangman");
+    Sim *sim = sim_create();
+    SimClient *person = sim_connect(sim, AUDIENCE_PERSON);
+    sim_type(person, "lang ko\nregister ann right one\ncolor off\nplain on");
+    sim_restart(sim);
+    person = sim_connect(sim, AUDIENCE_PERSON);
+    const char *screen = sim_type(person, "login ann right one\nhangman");
     ASSERT_HAS(screen, "\n남은 목숨: 9");
     ASSERT_LACKS(screen, "\x1b[");
-    ASSERT_HAS(visitor_type(visitor_arrive(stage, AUDIENCE_SCRIPT), "login ann right one\nlook"),
-               "♥");
+    ASSERT_HAS(sim_type(sim_connect(sim, AUDIENCE_SCRIPT), "login ann right one\nlook"), "♥");
 
-    visitor_type(visitor_arrive(stage, AUDIENCE_PERSON), "lang en\nlogin ann right one");
-    stage_restart(stage);
-    ASSERT_HAS(visitor_type(visitor_arrive(stage, AUDIENCE_PERSON), "login ann right one"),
-               "\nLives: 9");
+    sim_type(sim_connect(sim, AUDIENCE_PERSON), "lang en\nlogin ann right one");
+    sim_restart(sim);
+    ASSERT_HAS(sim_type(sim_connect(sim, AUDIENCE_PERSON), "login ann right one"), "\nLives: 9");
 }

@@ -14,7 +14,7 @@ static const char *render(const char *row, const char *name, bool color)
 {
     Language *language = test_keep(memory_zeroed(sizeof *language));
     Report report = {0};
-    text_table_read(
+    catalog_read(
         &language->table,
         test_write("t.csv",
                    FORMAT("id,text\nsample,%s\nkind.1,one\nkind,many\nloop,{{row:sample}}\n", row)),

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "server/core/metrics.h"
-#include "server/net/web.h"
+#include "server/app/metrics.h"
 #include "server/net/web/upgrade.h"
+#include "server/net/web/web.h"
 #include "server/net/web/websocket.h"
 
 #define PLAIN_TEXT "text/plain; charset=utf-8"
@@ -50,14 +50,14 @@ static void say(Http *http, const char *status, const char *words)
 
 static void send_for_operator(Http *http, const char *path)
 {
-    const Arcade *arcade = http->connection->owner->arcade;
-    if (strcmp(path, "/healthz") == 0 && arcade->saver.failing) {
+    const App *app = CONTAINER_OF(http->connection->owner->sessions, App, sessions);
+    if (strcmp(path, "/healthz") == 0 && app->players.saver.failing) {
         say(http, "503 Service Unavailable", "the store fails\n");
     } else if (strcmp(path, "/healthz") == 0) {
         say(http, "200 OK", "ok\n");
     } else if (strcmp(path, "/metrics") == 0) {
         Buffer text = {0};
-        metrics_write(arcade, &text);
+        metrics_write(app, &text);
         respond(http, "200 OK", "text/plain; version=0.0.4; charset=utf-8", text.data, text.length);
         buffer_fini(&text);
     } else {
@@ -67,7 +67,8 @@ static void send_for_operator(Http *http, const char *path)
 
 static void send_page(Http *http, const char *path)
 {
-    const SiteFile *file = site_find(&http->connection->owner->arcade->content->site, path);
+    const WebAsset *file =
+        web_assets_find(&http->connection->owner->runtime->content->assets, path);
     if (file)
         respond(http, "200 OK", file->type, file->bytes.data, file->bytes.length);
     else

@@ -2,9 +2,8 @@
 
 #include <strings.h>
 
-#include "common/address.h"
 #include "common/unicode.h"
-#include "server/core/guard.h"
+#include "server/session/abuse_limits.h"
 
 static bool is_listed(const char *origin, const char *list)
 {
@@ -58,6 +57,6 @@ void upgrade_heed_proxy(HttpRequest *request, Connection *connection)
     Address address = read_client(last_of(clients));
     const char *scheme = schemes ? last_of(schemes) : "";
     bool encrypted = strcasecmp(scheme, "https") == 0 || strcasecmp(scheme, "wss") == 0;
-    guard_depart(&connection->session.peer); // first, since it may be the same address
-    connection_set_peer(connection, guard_arrive(connection->owner->arcade, &address, encrypted));
+    peer_close(&connection->session.peer); // first, since it may be the same address
+    connection_set_peer(connection, peer_open(connection->owner->runtime, &address, encrypted));
 }

@@ -1,7 +1,7 @@
 // Who may turn an HTTP request into a WebSocket, and who the client behind a proxy is.
 #pragma once
 
-#include "server/net/connection.h"
+#include "server/net/connection/connection.h"
 #include "server/net/web/http_request.h"
 
 // `others` lists further origins, and may be NULL.

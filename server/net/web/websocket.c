@@ -7,7 +7,8 @@
 #include <sys/param.h>
 #include <wslay/wslay.h>
 
-#include "server/net/connection_input.h"
+#include "protocol/audience.h"
+#include "server/net/connection/connection_input.h"
 
 #define KEY_SUFFIX "258EAFA5-E914-47DA-95CA-C5AB0DC85B11" // RFC 6455's
 
@@ -158,7 +159,7 @@ static void send_lines(Layer *layer, const char *bytes, size_t length)
 static void finish(Layer *layer)
 {
     WebSocket *socket = (WebSocket *)layer;
-    bool stopping = owner_of(socket)->arcade->stopping;
+    bool stopping = owner_of(socket)->runtime->stopping;
     // It fails harmlessly where wslay has a close of its own waiting.
     wslay_event_queue_close(socket->events,
                             stopping ? WSLAY_CODE_GOING_AWAY : WSLAY_CODE_NORMAL_CLOSURE, NULL, 0);

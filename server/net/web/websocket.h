@@ -1,7 +1,7 @@
 // WebSocket as a connection's layer, through wslay: each message is one line.
 #pragma once
 
-#include "server/net/connection.h"
+#include "server/net/connection/connection.h"
 
 bool websocket_key_is_sound(const char *key);
 // Answers the request that had this key, and begins a session of JSON.

@@ -1,0 +1,1 @@
+sources = files('app.c', 'metrics.c', 'registry.c', 'schema.c')

@@ -1,0 +1,1 @@
+sources = files('admin.c', 'admin_sanctions.c', 'reload.c')

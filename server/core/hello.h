@@ -1,8 +1,0 @@
-#pragma once
-
-#include "server/core/session.h"
-
-extern const Message hello_push;
-
-// The first line of a JSON connection.
-void hello_send(Session *session);

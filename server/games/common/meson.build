@@ -1,0 +1,1 @@
+sources = files('game.c', 'race.c', 'solo.c')

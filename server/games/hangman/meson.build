@@ -1,0 +1,1 @@
+sources = files('hangman.c', 'hangman_coach.c', 'hangman_coop.c', 'words.c')

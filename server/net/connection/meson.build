@@ -1,0 +1,1 @@
+sources = files('connection.c', 'connection_input.c', 'scheduler.c')

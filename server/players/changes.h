@@ -1,0 +1,32 @@
+// What one player has done since the last batch, as copies that the store's thread may read.
+#pragma once
+
+#include "server/runtime/runtime.h"
+
+typedef struct Player Player;
+
+// Zeroed is none.
+typedef struct {
+    Player *player; // the loop's
+    int64_t id, lease;
+    bool lost;       // the store has refused them: another node has the player
+    Buffer counters; // CounterChange
+    Buffer scores;   // ScoreChange
+    Buffer open;     // Match *
+    Buffer closed;   // int64_t: matches that the store holds as open
+    Buffer finished; // Match *
+    Buffer daily;    // DailyResult
+    Preferences preferences;
+    bool has_preferences;
+    size_t bytes; // that `finished` holds
+} Changes;
+
+// The match has just ended. While the store fails, only so many replays can wait.
+void changes_add_finished(Player *player, const Match *match);
+// Takes all that the player has pending. Of a `gradual` one it takes about so many bytes, and
+// leaves it so if more may be left.
+enum { CHANGES_GRADUAL_BYTES = 256 << 10 };
+Changes changes_take(Player *player);
+// Part of a batch, on the store's thread.
+void changes_write(Changes *changes, Store *store);
+void changes_fini(Changes *changes, MemoryBudget *memory);

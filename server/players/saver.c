@@ -1,0 +1,205 @@
+#include "server/players/saver.h"
+
+#include "common/log.h"
+#include "server/players/player.h"
+#include "server/store/internal.h"
+
+enum { GATHER_MS = 100, RETRY_MS = 250 };
+
+// A batch of about the first size takes some tens of milliseconds to write.
+enum { LARGE_BATCH = 512 << 10, LARGE_SHARE = 16 << 10 };
+
+typedef struct Batch {
+    Job job;
+    Players *players;
+    int64_t number;
+    uint64_t made_at;
+    Buffer changes; // Changes
+    bool last_try;
+    StoreStatus status;
+    char error[256];
+} Batch;
+
+static void batch_destroy(Batch *batch)
+{
+    BUFFER_EACH (&batch->changes, Changes, changes) {
+        player_release(changes->player);
+        changes_fini(changes, &batch->players->runtime->memory);
+    }
+    buffer_fini(&batch->changes);
+    free(batch);
+}
+
+static Batch *batch_create(Players *players)
+{
+    Saver *saver = &players->saver;
+    Batch *batch = memory_zeroed(sizeof *batch);
+    batch->players = players;
+    batch->number = saver->committed + 1;
+    batch->made_at = players->runtime->deadlines.now;
+    saver->hurried = false;
+    saver->unbatched_bytes = 0;
+    LIST_EACH (&saver->dirty, Registration, dirty, registration) {
+        list_remove(&saver->dirty, &registration->dirty);
+        registration->last_batch = batch->number;
+        registration->unbatched_bytes = 0;
+        *BUFFER_PUSH(&batch->changes, Changes) = changes_take(registration->player);
+    }
+    BUFFER_EACH (&batch->changes, Changes, changes)
+        if (changes->player->registration->gradual)
+            list_append(&saver->dirty, &changes->player->registration->dirty);
+    return batch;
+}
+
+static void write_batch(Job *job)
+{
+    Batch *batch = CONTAINER_OF(job, Batch, job);
+    Store *store = batch->players->runtime->store;
+    if (store_batch_begin(store, batch->number)) {
+        BUFFER_EACH (&batch->changes, Changes, changes)
+            changes_write(changes, store);
+    }
+    batch->status = store_batch_end(store);
+    if (batch->status != STORE_OK)
+        SET_STRING(batch->error, store_error(store));
+}
+
+void saver_note_failure(Saver *saver, const char *error)
+{
+    if (!saver->failure_logged)
+        log_error("store_failed", "the store fails (%s); play goes on from memory", error);
+    saver->failure_logged = true;
+}
+
+static void send_batch(Deadline *deadline);
+
+static void on_failed(Players *players, const Batch *batch)
+{
+    Saver *saver = &players->saver;
+    saver_note_failure(saver, batch->error);
+    players->runtime->meter.flush_failures++;
+    saver->gave_up = batch->last_try;
+    if (!saver->gave_up)
+        deadline_set(&players->runtime->deadlines, &saver->deadline, RETRY_MS, send_batch);
+}
+
+static void on_committed(Players *players, Batch *batch)
+{
+    Saver *saver = &players->saver;
+    if (saver->failure_logged)
+        log_info("store_recovered", "the store works again");
+    saver->failure_logged = false;
+    meter_time(&players->runtime->meter.flush_delay,
+               players->runtime->deadlines.now - batch->made_at);
+    BUFFER_EACH (&batch->changes, Changes, changes)
+        if (changes->lost)
+            players->hooks->lease_lost(changes->player);
+    saver->committed = batch->number;
+    saver->batch = NULL;
+    batch_destroy(batch);
+    // With no deadline left, it came due while this batch was in flight.
+    if (saver->dirty.count &&
+        (saver->hurried || players->runtime->stopping || !deadline_is_set(&saver->deadline)))
+        saver_hurry(players);
+}
+
+static void on_written(Job *job)
+{
+    Batch *batch = CONTAINER_OF(job, Batch, job);
+    Players *players = batch->players;
+    players->saver.in_flight = false;
+    players->saver.failing = batch->status != STORE_OK;
+    if (players->saver.failing)
+        on_failed(players, batch);
+    else
+        on_committed(players, batch);
+    players->hooks->batch_ended(players);
+}
+
+static void send_batch(Deadline *deadline)
+{
+    Players *players = CONTAINER_OF(deadline, Players, saver.deadline);
+    Saver *saver = &players->saver;
+    if (saver->in_flight || saver_is_idle(saver))
+        return;
+    if (!saver->batch)
+        saver->batch = batch_create(players);
+    saver->batch->job = (Job){.run = write_batch, .done = on_written};
+    saver->batch->last_try = players->runtime->stopping;
+    saver->in_flight = true;
+    job_submit(players->runtime, &saver->batch->job, LANE_STORE, NULL);
+}
+
+void saver_touch(Player *player)
+{
+    Players *players = player->players;
+    Saver *saver = &players->saver;
+    if (!player->registration)
+        return;
+    // The time runs from the first change.
+    if (!saver->dirty.count && !deadline_is_set(&saver->deadline))
+        deadline_set(&players->runtime->deadlines, &saver->deadline, GATHER_MS, send_batch);
+    list_include(&saver->dirty, &player->registration->dirty);
+}
+
+void saver_add_bytes(Player *player, size_t bytes)
+{
+    if (!player->registration)
+        return;
+    player->registration->unbatched_bytes += bytes;
+    player->players->saver.unbatched_bytes += bytes;
+}
+
+bool saver_is_flooded_by(const Player *player)
+{
+    const Saver *saver = &player->players->saver;
+    return saver->unbatched_bytes > LARGE_BATCH && !saver->failing && player->registration &&
+           player->registration->unbatched_bytes > LARGE_SHARE;
+}
+
+void saver_hurry(Players *players)
+{
+    Saver *saver = &players->saver;
+    saver->hurried = true;
+    if (!saver->in_flight && (!saver->failing || players->runtime->stopping))
+        deadline_set(&players->runtime->deadlines, &saver->deadline, 0, send_batch);
+}
+
+int64_t saver_await(const Player *player)
+{
+    Saver *saver = &player->players->saver;
+    if (!saver_needs(player))
+        return 0;
+    if (!list_holds(&saver->dirty, &player->registration->dirty))
+        return player->registration->last_batch;
+    player->registration->gradual = false;
+    if (!saver->hurried)
+        saver_hurry(player->players);
+    return saver->committed + (saver->batch ? 2 : 1);
+}
+
+bool saver_needs(const Player *player)
+{
+    const Saver *saver = &player->players->saver;
+    const Registration *registration = player->registration;
+    return registration && (registration->last_batch > saver->committed ||
+                            list_holds(&saver->dirty, &registration->dirty));
+}
+
+bool saver_is_idle(const Saver *saver)
+{
+    return saver->gave_up || (!saver->batch && !saver->dirty.count);
+}
+
+void saver_fini(Players *players)
+{
+    deadline_cancel(&players->runtime->deadlines, &players->saver.deadline);
+    Saver *saver = &players->saver;
+    saver->committed = INT64_MAX;
+    if (saver->batch)
+        batch_destroy(saver->batch);
+    LIST_EACH (&saver->dirty, Registration, dirty, registration) {
+        list_remove(&saver->dirty, &registration->dirty);
+        player_release(registration->player);
+    }
+}

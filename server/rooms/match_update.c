@@ -1,0 +1,30 @@
+#include "server/rooms/match_update.h"
+
+#include "server/session/large_reply.h"
+
+#define SCREEN_FIELDS                                                       \
+    FIELD(Moved, players, AS_LIST(message_text_item), .screen_only = true), \
+        FIELD(Moved, seating, AS_VALUE, .screen_only = true),               \
+        FIELD(Moved, quiet, AS_BOOL, .screen_only = true),                  \
+        FIELD(Moved, mode, AS_ENUM(mode_names), .screen_only = true),       \
+        FIELD(Moved, game, AS_STRING, .screen_only = true),                 \
+        FIELD(Moved, over, AS_BOOL, .screen_only = true),                   \
+        FIELD(Moved, invite, AS_BOOL, .screen_only = true)
+
+static const Field moved_fields[] = {FIELD(Moved, events, AS_EVENTS),
+                                     FIELD(Moved, view, AS_VALUE),
+                                     FIELD(Moved, badges, AS_LIST(badge_part), .optional = true),
+                                     SCREEN_FIELDS,
+                                     {0}};
+
+const Message play_moved = {"moved", "reply.moved", sizeof(Moved), moved_fields};
+const Message play_update = {"update", "push.update", sizeof(Moved), moved_fields};
+const Message play_looked = {MESSAGE("looked", "reply.looked", Moved, FIELD(Moved, view, AS_VALUE),
+                                     FIELD_NAMED("history", Moved, events, AS_EVENTS),
+                                     SCREEN_FIELDS)};
+
+void match_update_send_look(Session *session, const Moved *moved)
+{
+    large_reply_send_copy(session, (Value){&play_looked, moved},
+                          large_reply_size_of_events(moved->events.length));
+}

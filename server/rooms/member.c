@@ -1,0 +1,226 @@
+#include "server/rooms/member.h"
+
+#include <stdio.h>
+
+#include "common/unicode.h"
+#include "server/players/player_matches.h"
+#include "server/rooms/house_bot.h"
+#include "server/rooms/room_match.h"
+
+static void unindex(Member *member)
+{
+    if (!member->key)
+        return;
+    HASH_DEL(rooms_of(member->room->sessions)->members, member);
+    free(member->key);
+    member->key = NULL;
+}
+
+static void take_name(Place *place)
+{
+    Member *member = (Member *)place;
+    unindex(member);
+    SET_STRING(member->name, player_shown_name(place->player).text);
+    Member *namesake = member_find(member->room->sessions, member->name);
+    if (namesake) // a proxy that its player has not come back to
+        unindex(namesake);
+    member->key = unicode_fold(member->name);
+    HASH_ADD_STR(rooms_of(member->room->sessions)->members, key, member);
+}
+
+Member *member_find(const Sessions *sessions, const char *name)
+{
+    char *key = unicode_fold(name);
+    Member *member;
+    HASH_FIND_STR(rooms_of(sessions)->members, key, member);
+    free(key);
+    return member;
+}
+
+static PlaceView view(const Place *place)
+{
+    const Member *member = (const Member *)place;
+    const Room *room = member->room;
+    PlaceView shown = {.role = member->spectator ? ROLE_SPECTATOR : ROLE_PLAYER,
+                       .game = room->game,
+                       .private = room->private,
+                       .playing = room_is_playing(room),
+                       .seated = member_is_seated(member)};
+    SET_STRING(shown.room, room->code);
+    if (room->match)
+        shown.match = match_name(room->match->id);
+    return shown;
+}
+
+// Each player of a room counts all of it, with the copy that a house bot thinks on.
+static size_t memory(const Place *place)
+{
+    const Member *member = (const Member *)place;
+    const Match *match = member->room->match;
+    if (member->spectator)
+        return 0;
+    return sizeof(Room) + GAME_MOST_SEATS * sizeof(Member) +
+           (match ? match_memory(match) + match->size : 0);
+}
+
+static void catch_up(Place *place)
+{
+    Member *member = (Member *)place;
+    if (member->spectator)
+        channel_catch_up(&member->room->spectators, &member->subscription);
+}
+
+void member_deliver(Subscription *subscription, Broadcast *broadcast)
+{
+    Member *member = CONTAINER_OF(subscription, Member, subscription);
+    Player *player = member->place.player;
+    Session *session = player->session;
+    // A room's new match becomes a spectator's current one, unless it plays alone meanwhile.
+    if (member->matches_seen != member->room->matches)
+        player->current = player_live_match(player);
+    member->matches_seen = member->room->matches;
+    if (broadcast->value.message == &push_room_closed)
+        member_destroy(member);
+    broadcast_send(broadcast, session);
+}
+
+void member_destroy(Member *member)
+{
+    Room *room = member->room;
+    unindex(member);
+    deadline_cancel(&room->sessions->runtime->deadlines, &member->clock);
+    if (member->spectator)
+        channel_unsubscribe(&room->spectators, &member->subscription);
+    else
+        list_remove(&room->players, &member->link);
+    place_release(&member->place);
+    free(member);
+}
+
+void member_leave(Member *member)
+{
+    member->leaving = true;
+    if (member_is_seated(member))
+        room_match_resign(member, "left");
+    Member left = *member;
+    member_destroy(member);
+    if (left.spectator)
+        return;
+    if (!room_host(left.room)) {
+        room_close(left.room, "empty");
+        return;
+    }
+    room_announce(left.room, "left", left.name, NULL);
+    members_drop_absent(left.room);
+}
+
+static void leave(Place *place)
+{
+    member_leave((Member *)place);
+}
+
+// In a running match a registered player's seat waits. One who holds a ticket keeps any place.
+static bool may_come_back(const Member *member)
+{
+    const Player *player = member->place.player;
+    return player &&
+           (player->session || player->grace || (player->registration && member_is_seated(member)));
+}
+
+static void disconnect(Place *place)
+{
+    Member *member = (Member *)place;
+    Room *room = member->room;
+    // A finished racer's result stands.
+    bool has_finished = member_is_seated(member) && room->rules->own_pace &&
+                        !match_awaits(room->match, member->seat);
+    if (!may_come_back(member) && !has_finished) {
+        member_leave(member);
+    } else if (!member->spectator) {
+        room_announce(room, "away", member->name, NULL);
+        members_drop_absent(room);
+    }
+}
+
+void members_drop_absent(Room *room)
+{
+    bool wanted = false;
+    LIST_EACH (&room->players, Member, link, member) {
+        if (member->place.player && !may_come_back(member) && !member_is_seated(member)) {
+            member_leave(member); // which drops the rest
+            return;
+        }
+        wanted |= may_come_back(member);
+    }
+    if (!wanted) // only guests who finished their race and went
+        room_close(room, "empty");
+}
+
+static const PlaceKind member_kind = {.view = view,
+                                      .leave = leave,
+                                      .disconnect = disconnect,
+                                      .catch_up = catch_up,
+                                      .update = take_name,
+                                      .memory = memory};
+
+Member *member_of(const Player *player)
+{
+    return player->place && player->place->kind == &member_kind ? (Member *)player->place : NULL;
+}
+
+static Member *create(Room *room, bool spectator)
+{
+    Member *member = memory_zeroed(sizeof *member);
+    *member =
+        (Member){{&member_kind}, room, spectator, .matches_seen = room->matches, .seat = NO_SEAT};
+    if (spectator)
+        channel_subscribe(&room->spectators, &member->subscription);
+    else
+        list_append(&room->players, &member->link);
+    return member;
+}
+
+void member_add(Room *room, Player *player, bool spectator)
+{
+    Member *member = create(room, spectator);
+    place_take(&member->place, player);
+    take_name(&member->place);
+    player->current = NULL;
+    if (!spectator)
+        room_announce(room, "joined", member->name, player->session);
+    house_bots_think(room);
+}
+
+Member *member_add_bot(Room *room, Strength strength)
+{
+    Member *member = create(room, false);
+    member->strength = strength;
+    // No player's name can hold a colon.
+    snprintf(member->name, sizeof member->name, "bot:%s%d", strength_names[strength],
+             ++room->house_bots);
+    return member;
+}
+
+Member *member_come_back(Session *session, const Session *except)
+{
+    Player *player = session->player;
+    Member *kept =
+        player->place ? NULL : member_find(session->sessions, player_shown_name(player).text);
+    Player *proxy = kept ? kept->place.player : NULL;
+    if (proxy && proxy->is_proxy && proxy->id == player->id) {
+        grace_forbid(proxy);
+        place_take(&kept->place, player);
+        if (proxy->session) // which ends, now that it has no place
+            session_wake(proxy->session);
+        player_release(proxy);
+    }
+    Member *member = member_of(player);
+    if (!member)
+        return NULL;
+    if (member_is_seated(member))
+        player->current = NULL;
+    if (!member->spectator)
+        room_announce(member->room, "back", member->name, except);
+    house_bots_think(member->room);
+    return member;
+}

@@ -1,0 +1,54 @@
+// A player, a house bot or a spectator in a room.
+#pragma once
+
+#include "server/rooms/room.h"
+
+struct Member {
+    Place place; // a house bot's has no player
+    Room *room;
+    bool spectator;
+    Link link;                 // of a player or a house bot
+    Subscription subscription; // of a spectator
+    int matches_seen;          // likewise
+    Strength strength;
+    int seat;   // in the room's match, or NO_SEAT
+    bool ready; // for a rematch
+    bool leaving;
+    bool due; // a house bot whose pause is over
+    Deadline clock;
+    char name[STORE_NAME_SIZE];
+    char *key; // in `members`, or NULL
+    UT_hash_handle hh;
+};
+
+// The player must have no place.
+void member_add(Room *room, Player *player, bool spectator);
+Member *member_add_bot(Room *room, Strength strength);
+// NULL unless the player is in a room of this node.
+Member *member_of(const Player *player);
+// A person in any room of this node, whether connected or not.
+Member *member_find(const Sessions *sessions, const char *name);
+
+// NULL for a bot, or a player who is away.
+static inline Session *member_session(const Member *member)
+{
+    return member->place.player ? member->place.player->session : NULL;
+}
+
+// Whether it has a seat whose outcome is open.
+static inline bool member_is_seated(const Member *member)
+{
+    return member->seat != NO_SEAT && member->room->seated[member->seat] == member;
+}
+
+// The session has just taken its player over, here or on another node. It gets any place that a
+// proxy has kept for it, and all but `except` are told. NULL if it is in no room here.
+Member *member_come_back(Session *session, const Session *except);
+// Loses a running match, and frees it. A room closes behind its last person.
+void member_leave(Member *member);
+// Frees it without a word.
+void member_destroy(Member *member);
+// Lets go of players who are away and have nothing to come back to. It may close the room.
+void members_drop_absent(Room *room);
+// A DeliverFn for spectators.
+void member_deliver(Subscription *subscription, Broadcast *broadcast);

@@ -1,0 +1,8 @@
+sources = files(
+  'address_limits.c',
+  'job.c',
+  'memory_budget.c',
+  'meter.c',
+  'quota.c',
+  'rate_limit.c',
+)

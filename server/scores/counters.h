@@ -1,0 +1,93 @@
+// A player's numbers. In memory they are structs; in the store each has a name, such as
+// `rogue.gained.luck` or `rogue.daily.streak`.
+#pragma once
+
+#include "server/games/registry.h"
+#include "server/store/store.h"
+
+typedef struct {
+    int64_t played, points;
+} Ranked;
+
+typedef struct {
+    int64_t played, streak, best_streak;
+    int64_t day, finished, won, measure; // of the last attempt
+} Daily;
+
+// Days in a row with an attempt, up to today or yesterday.
+static inline int64_t daily_streak(const Daily *daily, int32_t today)
+{
+    return daily->day >= today - 1 ? daily->streak : 0;
+}
+
+typedef struct {
+    int64_t played, won;
+} Together;
+
+// Glicko-2's three numbers, in millionths.
+typedef struct {
+    int64_t played, rating, deviation, volatility;
+} Rating;
+
+enum { ARENA_BATCH = 200 };
+
+typedef struct {
+    int64_t count, sum, squares;
+} Sample;
+
+static inline void sample_add(Sample *sample, int64_t value, int64_t times)
+{
+    sample->count += times;
+    sample->sum += value * times;
+    sample->squares += value * value * times;
+}
+
+typedef struct {
+    Ranked ever;
+    // Of the present batch.
+    int64_t started, reported;
+    Sample finished;
+} Arena;
+
+// What the core itself counts in a game.
+typedef struct {
+    Ranked ranked;
+    Daily daily;
+    Together together;
+    Rating rating;
+    Arena arena;
+} Standing;
+
+// Zeroed is a player who has done nothing. Each part is made on first use.
+typedef struct {
+    void *own[GAME_MOST]; // the games' structs
+    Standing *standings;  // one for each game
+} Counters;
+
+typedef struct {
+    char name[64];
+    int game;
+    bool in_standing;
+    size_t offset;
+    Merge merge;
+} Counter;
+
+// NULL if there is none.
+const Counter *counters_find(const char *name);
+int64_t counters_get(const Counters *counters, const Counter *counter);
+
+void *counters_own(Counters *counters, int game);
+Standing *counters_standing(Counters *counters, int game);
+// These two make nothing, and give zeros for what is not there.
+const void *counters_read_own(const Counters *counters, int game);
+const Standing *counters_read_standing(const Counters *counters, int game);
+
+// On the store's thread. A name that no game has is ignored, and so stays in the store as it is.
+StoreStatus counters_load(Counters *counters, Store *store, int64_t player);
+// `saved` catches up. For each difference, `changes` (which may be NULL) gets a CounterChange.
+void counters_diff(const Counters *counters, Counters *saved, Buffer *changes);
+// The same differences as text, for another node to apply.
+void counters_write_changes(const Counters *counters, Counters *known, Buffer *text);
+void counters_write_all(const Counters *counters, Buffer *text);
+void counters_apply(Counters *counters, const char *text);
+void counters_fini(Counters *counters);

@@ -1,0 +1,1 @@
+sources = files('badges.c', 'counters.c', 'glicko.c', 'ranking.c')

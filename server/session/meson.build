@@ -1,0 +1,17 @@
+sources = files(
+  'abuse_limits.c',
+  'broadcast.c',
+  'channel.c',
+  'command.c',
+  'commit_wait.c',
+  'find_account.c',
+  'followers.c',
+  'idle_timeout.c',
+  'large_reply.c',
+  'output.c',
+  'sanctions.c',
+  'send.c',
+  'session.c',
+  'task.c',
+  'throttle.c',
+)
