@@ -73,11 +73,12 @@ static char *check(const Match *recorded, const Record *record, const Content *c
     return play_again(recorded, record, data);
 }
 
-static bool verify_record(const cJSON *json, const Content *content)
+static bool verify_record(const char *text, const Content *content)
 {
     Record record = {0};
     Refusal cause;
-    Match *recorded = record_read(json, NULL, &record, &cause);
+
+    Match *recorded = record_parse(text, NULL, &record, &cause);
     char *fault = recorded ? check(recorded, &record, content) : record_describe(&cause);
     char *line = !recorded || fault
                      ? memory_format("match %s: NOT VERIFIED: %s",
@@ -100,16 +101,18 @@ static bool verify_record(const cJSON *json, const Content *content)
 // Counts the records in a document, and those of them that fail.
 static void verify_document(const cJSON *json, const Content *content, int *count, int *failed)
 {
+    Buffer records = {0}; // as text, since reading one ends the life of `json`
     const cJSON *export = cJSON_GetObjectItemCaseSensitive(json, "export"), *item;
-    const cJSON *replays = cJSON_GetObjectItemCaseSensitive(export ? export : json, "replays");
-    cJSON_ArrayForEach (item, replays) {
+    cJSON_ArrayForEach (item, cJSON_GetObjectItemCaseSensitive(export ? export : json, "replays"))
+        *BUFFER_PUSH(&records, char *) = cJSON_PrintUnformatted(item);
+    if (cJSON_HasObjectItem(json, "moves") || cJSON_HasObjectItem(json, "rules_version"))
+        *BUFFER_PUSH(&records, char *) = cJSON_PrintUnformatted(json);
+    BUFFER_EACH (&records, char *, record) {
         ++*count;
-        *failed += !verify_record(item, content);
+        *failed += !verify_record(*record, content);
+        free(*record);
     }
-    if (cJSON_HasObjectItem(json, "moves") || cJSON_HasObjectItem(json, "rules_version")) {
-        ++*count;
-        *failed += !verify_record(json, content);
-    }
+    buffer_fini(&records);
 }
 
 bool verify_file(const char *path, const Content *content)

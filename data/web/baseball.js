@@ -3,7 +3,12 @@ import { changed, speak, state } from "./state.js";
 import { play } from "./table.js";
 import { t } from "./words.js";
 
-/** @import {BaseballView, Board, MatchEvent} from "./types.js" */
+/** @import {Board, MatchEvent, View} from "./types.js" */
+
+/**
+ * @typedef {View & {tries: number, digits?: number, zero?: boolean, secret?: string,
+ *   own_secret?: string}} BaseballView
+ */
 
 // A view leaves `digits` out when it has this value.
 const USUAL_DIGITS = 3;

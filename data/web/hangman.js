@@ -2,7 +2,12 @@ import { button, form, h, svg } from "./dom.js";
 import { play } from "./table.js";
 import { t } from "./words.js";
 
-/** @import {Board, HangmanView} from "./types.js" */
+/** @import {Board, View} from "./types.js" */
+
+/**
+ * @typedef {View & {mask: string, misses: string, lives: number, legal: string[],
+ *   word?: string}} HangmanView
+ */
 
 const KEYS = ["QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM"];
 const STROKES = [

@@ -6,7 +6,7 @@ import { roomPanel } from "./room.js";
 import { changed, go, notify, state } from "./state.js";
 import { act, addToLog, leave } from "./table.js";
 import { ask } from "./wire.js";
-import { splitNarration, t } from "./words.js";
+import { hasRow, splitNarration, t } from "./words.js";
 
 /** @import {Seat, View} from "./types.js" */
 
@@ -29,7 +29,7 @@ setInterval(() => document.querySelectorAll(".clock").forEach(tick), 500);
  * @param {Seat} seat
  */
 function seatCard(view, seat) {
-  const measure = ["tries", "misses", "wave"].find((name) => name in seat);
+  const measure = Object.keys(seat).find((name) => hasRow(`ui.score.${name}`));
   const doing = seat.awaited ? "seating.thinking" : "seating.waiting";
   return h(
     "li",

@@ -3,7 +3,16 @@ import { fireSprite, heroSprite, monsterSprite } from "./sprites.js";
 import { freshLines, play } from "./table.js";
 import { t } from "./words.js";
 
-/** @import {Board, RogueView, Unit} from "./types.js" */
+/** @import {Board, View} from "./types.js" */
+
+/**
+ * @typedef {{hp: number, max_hp: number, attack: number, max_attack: number, defense: number,
+ *   luck: number}} Unit
+ * @typedef {{action: string, chance: number, least: number, most: number}} Odds
+ * @typedef {View & {phase: string, wave: number, legal: string[], player: Unit, odds?: Odds[],
+ *   monster?: Unit & {name: string, boss: boolean}, party?: (Unit & {seat: number})[],
+ *   potion?: number, potion_heal?: number}} RogueView
+ */
 
 /**
  * @param {string} name

@@ -1,20 +1,10 @@
 // The shapes of the protocol, as far as the page reads them.
 
 /**
- * @typedef {{hp: number, max_hp: number, attack: number, max_attack: number, defense: number,
- *   luck: number}} Unit
- * @typedef {{action: string, chance: number, least: number, most: number}} Odds
  * @typedef {{seat: number, name: string, status: string, awaited: boolean, clock_ms?: number,
- *   away?: boolean, tries?: number, misses?: number, wave?: number}} Seat
+ *   away?: boolean}} Seat
  * @typedef {{match: string, game: string, turn: number, status: string, your_turn: boolean,
  *   mode?: string, room?: string, seat?: number, seats?: Seat[]}} View
- * @typedef {View & {mask: string, misses: string, lives: number, legal: string[],
- *   word?: string}} HangmanView
- * @typedef {View & {tries: number, digits?: number, zero?: boolean, secret?: string,
- *   own_secret?: string}} BaseballView
- * @typedef {View & {phase: string, wave: number, legal: string[], player: Unit, odds?: Odds[],
- *   monster?: Unit & {name: string, boss: boolean}, party?: (Unit & {seat: number})[],
- *   potion?: number, potion_heal?: number}} RogueView
  * @typedef {{ev: string, seat?: number, guess?: string, strikes?: number,
  *   balls?: number}} MatchEvent
  * @typedef {{view: View, events?: MatchEvent[], history?: MatchEvent[],

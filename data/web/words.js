@@ -12,6 +12,11 @@ export async function loadWords(code) {
   document.documentElement.lang = code;
 }
 
+/** @param {string} id */
+export function hasRow(id) {
+  return id in rows;
+}
+
 /**
  * A row without its colours. For a missing one, the last part of its id.
  * @param {string} id

@@ -85,15 +85,14 @@ void cluster_send(Cluster *cluster, int64_t node, const NodeMessage *kind, const
 {
     if (node == NODE_HERE)
         kind->receive(&(Delivery){cluster->sessions, NODE_HERE}, message);
-    else
+    else if (cluster->bus)
         cluster_send_match(cluster, node, kind, message, NULL);
 }
 
 void cluster_send_to_all(Cluster *cluster, const NodeMessage *kind, const void *message)
 {
     cluster_send(cluster, NODE_HERE, kind, message);
-    if (cluster->bus)
-        cluster_send(cluster, NODE_ALL, kind, message);
+    cluster_send(cluster, NODE_ALL, kind, message);
 }
 
 void cluster_send_if_fresh(Cluster *cluster, const NodeMessage *kind, const void *message)
@@ -140,6 +139,11 @@ static void note_nodes(Cluster *cluster, bool with_departures)
     if (self)
         cluster->self = *self;
     cluster->sessions->players->node_slot = cluster->self.slot;
+    if (expelled) { // first, so that a seat of another node's player is voided rather than
+                    // forfeited
+        log_error("expelled", "the other nodes had given this one up; it has joined them again");
+        cluster->setup.rejoined(cluster->sessions);
+    }
     BUFFER_EACH (&former, Node, node) {
         const Node *still = find_node(now, node->id);
         if (!still && !with_departures && !expelled) {
@@ -150,10 +154,6 @@ static void note_nodes(Cluster *cluster, bool with_departures)
         }
     }
     buffer_fini(&former);
-    if (expelled) {
-        log_error("expelled", "the other nodes had given this one up; it has joined them again");
-        cluster->setup.rejoined(cluster->sessions);
-    }
 }
 
 static BusMessage pack(Outgoing *outgoing)

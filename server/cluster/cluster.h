@@ -54,7 +54,8 @@ int cluster_slot(const Cluster *cluster);
 // NODE_HERE unless another has it.
 int64_t cluster_node_of_slot(const Cluster *cluster, int slot);
 
-// It waits for as long as the store is away. To NODE_HERE, it is received inside this call.
+// It waits for as long as the store is away. NODE_ALL is all the others. To NODE_HERE, it is
+// received inside this call.
 void cluster_send(Cluster *cluster, int64_t node, const NodeMessage *kind, const void *message);
 // To another node, with a finished match or NULL.
 void cluster_send_match(Cluster *cluster, int64_t node, const NodeMessage *kind,

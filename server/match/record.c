@@ -1,5 +1,7 @@
 #include "server/match/record.h"
 
+#include <cJSON.h>
+
 #include "protocol/bind.h"
 #include "protocol/json_read.h"
 #include "protocol/json_write.h"
@@ -137,21 +139,11 @@ static bool read_move(Match *match, const cJSON *json, Refusal *cause)
     return true;
 }
 
-static bool read_part(Match *match, const cJSON *json, Refusal *cause)
+// The two lists are empty here, since their items are parsed one by one.
+static bool has_lists(const cJSON *json, Refusal *cause)
 {
-    if (!json)
-        return refusal_set(cause, &refusal_bad_json, "");
-    const cJSON *moves = member(json, "moves", cJSON_IsArray, cause),
-                *events = member(json, "events", cJSON_IsArray, cause), *item;
-    if (!moves || !events)
-        return false;
-    cJSON_ArrayForEach (item, moves)
-        if (!read_move(match, item, cause))
-            return false;
-    cJSON_ArrayForEach (item, events)
-        if (!read_event(match, item, cause))
-            return false;
-    return true;
+    return member(json, "moves", cJSON_IsArray, cause) &&
+           member(json, "events", cJSON_IsArray, cause);
 }
 
 // The game's settings file as it is now, if it has one.
@@ -221,7 +213,7 @@ static Match *create_blank(const cJSON *json, const Record *record, Refusal *cau
     return NULL;
 }
 
-Match *record_read(const cJSON *json, const GameData *data, Record *record, Refusal *cause)
+static Match *read_head(const cJSON *json, const GameData *data, Record *record, Refusal *cause)
 {
     Match *match = read_scalars(json, record, cause) ? create_blank(json, record, cause) : NULL;
     if (!match)
@@ -237,7 +229,7 @@ Match *record_read(const cJSON *json, const GameData *data, Record *record, Refu
     SET_STRING(match->fingerprint, record->data);
     Value options = {games[match->game]->options, match_options(match)};
     if (read_object(cJSON_GetObjectItem(json, "options"), "options", options, (Value){0}, cause) &&
-        (record->ended_at ? read_part(match, json, cause) : read_state(match, json, data, cause)))
+        (record->ended_at ? has_lists(json, cause) : read_state(match, json, data, cause)))
         return match;
     match_destroy(match);
     return NULL;
@@ -309,7 +301,7 @@ static bool read_lists(Match *match, const Pieces *pieces, Refusal *cause)
 Match *record_parse(const char *text, const GameData *data, Record *record, Refusal *cause)
 {
     Pieces pieces;
-    Match *match = record_read(pieces_init(&pieces, text), data, record, cause);
+    Match *match = read_head(pieces_init(&pieces, text), data, record, cause);
     if (match && !read_lists(match, &pieces, cause)) {
         match_destroy(match);
         match = NULL;
@@ -321,8 +313,7 @@ Match *record_parse(const char *text, const GameData *data, Record *record, Refu
 bool record_parse_part(Match *match, const char *text, Refusal *cause)
 {
     Pieces pieces;
-    bool sound =
-        read_part(match, pieces_init(&pieces, text), cause) && read_lists(match, &pieces, cause);
+    bool sound = has_lists(pieces_init(&pieces, text), cause) && read_lists(match, &pieces, cause);
     pieces_fini(&pieces);
     return sound;
 }

@@ -2,8 +2,6 @@
 // is named, and nothing needs the rules or the data files to be read back. Any thread may call.
 #pragma once
 
-#include <cJSON.h>
-
 #include "server/match/match.h"
 
 typedef struct {
@@ -36,7 +34,7 @@ void record_write_part(Buffer *out, const Match *match);
 
 // Reads either kind; a finished match has no state. An unfinished one needs `data`, which is that
 // of all games, and must have been played under the present rules. On NULL, `cause` says why not.
-Match *record_read(const cJSON *json, const GameData *data, Record *record, Refusal *cause);
+
 Match *record_parse(const char *text, const GameData *data, Record *record, Refusal *cause);
 bool record_parse_part(Match *match, const char *text, Refusal *cause);
 bool record_is_json(const char *text);

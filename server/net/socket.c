@@ -24,7 +24,7 @@ static uv_stream_t *stream_of(Connection *connection)
     return (uv_stream_t *)&CONTAINER_OF(connection, Socket, connection)->tcp;
 }
 
-// For libuv's callbacks, which also tell the core what time it is.
+// For libuv's callbacks, which also tell the runtime what time it is.
 static Connection *woken(void *handle)
 {
     Socket *socket = CONTAINER_OF(handle, Socket, tcp);

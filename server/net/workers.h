@@ -1,4 +1,4 @@
-// The threads that run the core's jobs. Call these on the loop thread.
+// The threads that run jobs. Call these on the loop thread.
 #pragma once
 
 #include <uv.h>

@@ -49,7 +49,7 @@ typedef struct {
     Sample finished;
 } Arena;
 
-// What the core itself counts in a game.
+// What is counted in every game, beside the game's own counters.
 typedef struct {
     Ranked ranked;
     Daily daily;

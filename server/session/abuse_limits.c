@@ -6,7 +6,7 @@
 enum { TEN_MINUTES_MS = 10 * 60 * 1000, HOUR_MS = 60 * 60 * 1000, OWN_GUESSES = 3 };
 enum { TRUST_MS = 7 * 24 * HOUR_MS, TRUSTED_RANKS = 1, STRANGER_RANK = 7, SUSPECT_RANKS = 3 };
 
-// What each address may still try at an account whose shared allowance strangers have used up.
+// What each address may still try at an account whose shared limit strangers have used up.
 static const Rate own_rate = {"account_logins", OWN_GUESSES, HOUR_MS / OWN_GUESSES};
 
 // And all such addresses together, but for those where the account has lately been proven.

@@ -61,6 +61,7 @@ static void end(Task *task)
     }
     if (task->fini)
         task->fini(task);
+    buffer_fini(&task->rows);
     charge_fini(&task->charge);
     explicit_bzero(task, task->size);
     free(task);

@@ -15,6 +15,7 @@ struct Task {
     Session *session; // NULL once it has gone; the steps that remain are then skipped
     Store *store;
     Charge charge;
+    Buffer rows;        // for a step to fill; freed with the task
     StoreStatus status; // for `work` to set; on STORE_FAILED the request is refused
     TaskFn *work, *then, *fini;
     bool submitted, pending, unattended, stepping;

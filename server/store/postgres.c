@@ -9,7 +9,7 @@
 #include "server/store/store.h"
 
 enum { INT8_TYPE = 20, TEXT_TYPE = 25, MOST_VALUES = 16, MOST_PENDING = 256, RETRY_MS = 100 };
-enum { TIMEOUT_MS = 15000, PATIENCE_FOR_UPGRADE_MS = 3600000 };
+enum { TIMEOUT_MS = 15000, UPGRADE_TIMEOUT_MS = 3600000 };
 
 // Writers take turns, as they do in SQLite, so the shared SQL meets no deadlock and no lost update.
 #define TAKE_TURN "SELECT pg_advisory_xact_lock(1330790731)"
@@ -24,7 +24,7 @@ typedef struct {
     char connect_error[256];
     bool prepared[SQL_STATEMENT_SLOTS];
     bool in_use, in_transaction, may_have_missed;
-    int pending, patience_ms, row;
+    int pending, timeout_ms, row;
     PGresult *result; // of the last statement read
 } Postgres;
 
@@ -58,7 +58,7 @@ static PGresult *next_result(Postgres *postgres)
     for (int unsent;
          !postgres->sql.failed && ((unsent = PQflush(connection)) || PQisBusy(connection));) {
         struct pollfd socket = {PQsocket(connection), (short)(POLLIN | (unsent ? POLLOUT : 0)), 0};
-        if (check(postgres, unsent >= 0) && poll(&socket, 1, postgres->patience_ms) == 0)
+        if (check(postgres, unsent >= 0) && poll(&socket, 1, postgres->timeout_ms) == 0)
             fail(postgres, "the database does not answer");
         check(postgres, PQconsumeInput(connection));
     }
@@ -230,12 +230,12 @@ static void end(Sql *sql)
     if (sql->failed)
         disconnect(postgres);
     postgres->in_use = postgres->in_transaction = false;
-    postgres->patience_ms = TIMEOUT_MS;
+    postgres->timeout_ms = TIMEOUT_MS;
 }
 
 static int64_t read_format(Sql *sql)
 {
-    own(sql)->patience_ms = PATIENCE_FOR_UPGRADE_MS;
+    own(sql)->timeout_ms = UPGRADE_TIMEOUT_MS;
     begin(sql);
     if (!sql_ask(
             sql,
@@ -336,7 +336,7 @@ Sql *postgres_open(const char *url)
     Postgres *postgres = memory_zeroed(sizeof *postgres);
     postgres->sql.driver = &driver;
     postgres->url = memory_string(url);
-    postgres->patience_ms = TIMEOUT_MS;
+    postgres->timeout_ms = TIMEOUT_MS;
     if (!keeps_its_password(url))
         sql_fail(&postgres->sql,
                  "it is not of the form postgres://USER:PASSWORD@HOST:PORT/DATABASE?NAME=VALUE;"

@@ -64,10 +64,10 @@ TEST(an_endless_line_draws_one_error)
 }
 
 // Sends until the server stops reading; returns the bytes sent, or -1 if it closed.
-static long send_until_blocked(Client *client, const char *request, int patience_ms)
+static long send_until_blocked(Client *client, const char *request, int timeout_ms)
 {
     size_t length = strlen(request), sent = 0;
-    while (poll(&(struct pollfd){client->socket, POLLOUT, 0}, 1, patience_ms) == 1) {
+    while (poll(&(struct pollfd){client->socket, POLLOUT, 0}, 1, timeout_ms) == 1) {
         ssize_t taken = send(client->socket, request + sent % length, length - sent % length,
                              MSG_DONTWAIT | MSG_NOSIGNAL);
         if (taken < 0 && errno != EAGAIN)

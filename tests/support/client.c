@@ -12,7 +12,7 @@
 #include "server/games/baseball/baseball.h"
 #include "tests/support/frames.h"
 
-enum { PATIENCE_SECONDS = 20, READ_SIZE = 64 << 10 };
+enum { TIMEOUT_SECONDS = 20, READ_SIZE = 64 << 10 };
 
 void client_close(Client *client)
 {
@@ -34,7 +34,7 @@ static Client *client_on(int socket)
 {
     Client *client = test_keep(memory_zeroed(sizeof *client));
     client->socket = socket;
-    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){PATIENCE_SECONDS, 0},
+    setsockopt(socket, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){TIMEOUT_SECONDS, 0},
                sizeof(struct timeval));
     test_defer(client_fini, client);
     return client;

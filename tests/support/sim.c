@@ -212,7 +212,7 @@ void sim_settle(Sim *sim)
             settle_node(node);
             if (node->bus && sim_step(node, LANE_BUS) && sim_bus_was_busy(node))
                 quiet_passes = -1;
-settle_node(node);
+            settle_node(node);
         }
     }
 }

@@ -240,7 +240,7 @@ TEST(far_rooms_are_listed_and_watched_and_far_players_followed)
     ASSERT_JSON(room, "options.digits", "4");
     sim_ask(bob, "{'op':'join','room':'%s'}", json_text(room, "room"));
     sim_ask(ann, "{'op':'start'}");
-    ASSERT_HAS(sim_type(person, FORMAT("watch %s", json_text(room, "room"))), "choosing");
+    ASSERT_HAS(sim_type(person, FORMAT("watch %s", json_text(room, "room"))), "to move");
     register_as(cat, "cat");
     sim_ask(cat, "{'op':'spectators','allowed':true}");
     ASSERT_JSON(sim_ask(fan, "{'op':'watch','name':'cat'}"), "name", "'cat'");

@@ -9,7 +9,7 @@ typedef struct {
 typedef struct {
     Task task;
     int64_t player, revoked;
-    Buffer stored; // StoredToken
+
     Span tokens;
 } TokenListTask;
 
@@ -25,27 +25,22 @@ static void revoke_and_list(Task *task)
     if (listing->revoked)
         task->status = store_revoke_token(task->store, listing->player, listing->revoked);
     if (task->status == STORE_OK)
-        task->status = store_read_tokens(task->store, listing->player, &listing->stored);
+        task->status = store_read_tokens(task->store, listing->player, &task->rows);
 }
 
 static void on_listed(Task *task)
 {
     TokenListTask *listing = (TokenListTask *)task;
-    listing->tokens = BUFFER_SPAN(&listing->stored, StoredToken);
+    listing->tokens = BUFFER_SPAN(&task->rows, StoredToken);
     if (task->status == STORE_OK)
         session_reply(task->session, &token_list, listing);
     else
         session_refuse_as(task->session, &no_token, "");
 }
 
-static void listing_fini(Task *task)
-{
-    buffer_fini(&((TokenListTask *)task)->stored);
-}
-
 static void run_revoke(Session *session, const void *request)
 {
-    TokenListTask *listing = task_create(session, sizeof *listing, listing_fini);
+    TokenListTask *listing = task_create(session, sizeof *listing, NULL);
     listing->player = session->player->id;
     listing->revoked = ((const RevokeRequest *)request)->number;
     task_run(&listing->task, LANE_STORE, revoke_and_list, on_listed);

@@ -18,7 +18,7 @@ typedef struct {
     Sanction sanction;
     int64_t now;
     bool lifting, needs_account;
-    Buffer all; // Sanction
+
 } SanctionTask;
 
 typedef struct {
@@ -45,7 +45,7 @@ static void apply(Task *task)
         task->status =
             (change->lifting ? store_lift : store_impose)(task->store, &change->sanction);
     if (task->status == STORE_OK)
-        task->status = sanctions_read(task->store, change->now, &change->all);
+        task->status = sanctions_read(task->store, change->now, &task->rows);
 }
 
 static void on_applied(Task *task)
@@ -53,8 +53,8 @@ static void on_applied(Task *task)
     SanctionTask *change = (SanctionTask *)task;
     const Sanction *sanction = &change->sanction;
     if (task->status == STORE_OK) {
-        sanctions_install(task->sessions, &change->all);
-        cluster_send_to_all(cluster_of(task->sessions), &node_message_sanctions, NULL);
+        sanctions_install(task->sessions, &task->rows);
+        cluster_send(cluster_of(task->sessions), NODE_ALL, &node_message_sanctions, NULL);
         log_info(change->lifting ? "lifted" : "imposed", "the operator %s a %s on %s",
                  change->lifting ? "lifted" : "put", sanction->kind, sanction->subject);
     }
@@ -65,27 +65,20 @@ static void on_applied(Task *task)
                           sanction->subject);
 }
 
-static void sanction_task_fini(Task *task)
-{
-    buffer_fini(&((SanctionTask *)task)->all);
-}
-
 static void read_all(Task *task)
 {
-    task->status =
-        sanctions_read(task->store, ((SanctionTask *)task)->now, &((SanctionTask *)task)->all);
+    task->status = sanctions_read(task->store, ((SanctionTask *)task)->now, &task->rows);
 }
 
 static void on_read(Task *task)
 {
-    sanctions_install(task->sessions, &((SanctionTask *)task)->all);
+    sanctions_install(task->sessions, &task->rows);
 }
 
 static void on_changed(const Delivery *delivery, const void *message)
 {
     (void)message;
-    SanctionTask *change =
-        task_create_unattended(delivery->sessions, NULL, sizeof *change, sanction_task_fini);
+    SanctionTask *change = task_create_unattended(delivery->sessions, NULL, sizeof *change, NULL);
     change->now = runtime_time(delivery->sessions->runtime);
     task_run(&change->task, LANE_STORE, read_all, on_read);
 }
@@ -131,8 +124,7 @@ static void begin(Session *session, const SanctionRequest *request, const char *
     SET_STRING(draft.sanction.kind, kind);
     SET_STRING(draft.sanction.reason, !lifting && request->reason ? request->reason : "");
     draft.sanction.ends_at = !lifting && request->minutes ? draft.now + request->minutes * 60 : 0;
-    SanctionTask *change =
-        task_create_unattended(session->sessions, session, sizeof *change, sanction_task_fini);
+    SanctionTask *change = task_create_unattended(session->sessions, session, sizeof *change, NULL);
     draft.task = change->task;
     *change = draft;
     task_run(&change->task, LANE_STORE, apply, on_applied);

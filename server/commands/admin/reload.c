@@ -1,7 +1,6 @@
 #include "server/commands/admin/reload.h"
 
 #include "common/log.h"
-#include "server/net/tls.h"
 #include "server/session/task.h"
 
 typedef struct {

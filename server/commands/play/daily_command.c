@@ -32,7 +32,7 @@ typedef struct {
     Task task;
     int game;
     int64_t day;
-    Buffer stored; // DailyResult
+
 } DailyTask;
 
 static const Message result_part = {
@@ -63,7 +63,7 @@ static void list_results(const DailyTask *daily_task, const Daily *daily, Buffer
 {
     const Game *game = games[daily_task->game];
     int64_t most = 0, own_merit = game_merit(game, daily->won, (int32_t)daily->measure);
-    BUFFER_EACH (&daily_task->stored, DailyResult, stored) {
+    BUFFER_EACH (&daily_task->task.rows, DailyResult, stored) {
         int64_t merit = game_merit(game, stored->won, stored->measure);
         *BUFFER_PUSH(results, Result) = (Result){.won = stored->won,
                                                  .yours = daily->finished && merit == own_merit,
@@ -114,12 +114,7 @@ static void read_results(Task *task)
 {
     DailyTask *daily_task = (DailyTask *)task;
     task->status = store_read_daily(task->store, daily_task->day, games[daily_task->game]->name,
-                                    &daily_task->stored);
-}
-
-static void daily_task_fini(Task *task)
-{
-    buffer_fini(&((DailyTask *)task)->stored);
+                                    &daily_task->task.rows);
 }
 
 static Key key_of(const Sessions *sessions, int game, int32_t day)
@@ -167,7 +162,7 @@ static void run_daily(Session *session, const void *request)
         attempt(session, game, today);
         return;
     }
-    DailyTask *daily_task = task_create(session, sizeof *daily_task, daily_task_fini);
+    DailyTask *daily_task = task_create(session, sizeof *daily_task, NULL);
     daily_task->game = game;
     daily_task->day = today;
     task_read(&daily_task->task, read_results, on_results_read);

@@ -21,7 +21,6 @@ typedef struct {
 typedef struct {
     FindAccount search;
     int32_t page;
-    Buffer summaries;
 } HistoryTask;
 
 typedef struct {
@@ -60,19 +59,14 @@ static void show_history(Session *session, const char *name, Buffer *summaries, 
 static void read_history(Task *task)
 {
     HistoryTask *listing = (HistoryTask *)task;
-    task->status = store_read_history(task->store, listing->search.account.id, summaries_add,
-                                      &listing->summaries);
+    task->status =
+        store_read_history(task->store, listing->search.account.id, summaries_add, &task->rows);
 }
 
 static void on_history(Task *task)
 {
     HistoryTask *listing = (HistoryTask *)task;
-    show_history(task->session, listing->search.account.name, &listing->summaries, listing->page);
-}
-
-static void listing_fini(Task *task)
-{
-    buffer_fini(&((HistoryTask *)task)->summaries);
+    show_history(task->session, listing->search.account.name, &task->rows, listing->page);
 }
 
 static void run_history(Session *session, const void *object)
@@ -83,7 +77,7 @@ static void run_history(Session *session, const void *object)
         asked = (HistoryRequest){.page = asked.name[0] - '0'};
     const Player *player = session->player;
     if (request->name || player->registration) {
-        HistoryTask *listing = task_create(session, sizeof *listing, listing_fini);
+        HistoryTask *listing = task_create(session, sizeof *listing, NULL);
         listing->page = request->page;
         find_account_run(&listing->search, request->name ? request->name : player_name(player),
                          read_history, on_history);
