@@ -55,9 +55,9 @@ struct Message {
     const char *name; // on the wire
     const char *row;  // in the text tables
     size_t size;
-    const Field *fields; // ends with a field that has no name
-    bool aside;          // an event that changes nothing on the board
-    bool bare;           // in JSON it is its first field alone, without braces
+    const Field *fields;  // ends with a field that has no name
+    bool board_unchanged; // by this event
+    bool bare;            // in JSON it is its first field alone, without braces
 };
 
 // Any message, borrowed.

@@ -46,7 +46,7 @@ const Command *const registry_commands[] = {&command_move,      &command_new,
                                             &command_narrate,   &command_ticket,
                                             &command_resume,    &command_typed_move,
                                             &command_spectate,  &command_pair,
-                                            &command_come_back, NULL};
+                                            &command_rejoin,    NULL};
 
 const NodeMessage *const registry_node_messages[] = {
     &node_message_request,    &node_message_report,    &node_message_identity,

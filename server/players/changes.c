@@ -67,8 +67,8 @@ Changes changes_take(Player *player)
     ranking_diff(&player->counters, &registration->saved, &changes.scores);
     counters_diff(&player->counters, &registration->saved, &changes.counters);
     int64_t room = INT64_MAX;
-    if (registration->gradual)
-        room = limit_finished(&changes, &registration->pending, CHANGES_GRADUAL_BYTES);
+    if (registration->spread_over_batches)
+        room = limit_finished(&changes, &registration->pending, CHANGES_SPREAD_BYTES);
     LIST_EACH (&player->matches, Match, link, match) {
         if (room <= 0)
             break;
@@ -82,7 +82,7 @@ Changes changes_take(Player *player)
         match->saved_events = (uint32_t)match->events.length;
         match->saved_moves = (uint32_t)match->moves.length;
     }
-    registration->gradual = room <= 0;
+    registration->spread_over_batches = room <= 0;
     return changes;
 }
 

@@ -23,9 +23,9 @@ typedef struct {
 
 // The match has just ended. While the store fails, only so many replays can wait.
 void changes_add_finished(Player *player, const Match *match);
-// Takes all that the player has pending. Of a `gradual` one it takes about so many bytes, and
-// leaves it so if more may be left.
-enum { CHANGES_GRADUAL_BYTES = 256 << 10 };
+// Takes all that the player has pending. Of a `spread_over_batches` one it takes about so many
+// bytes, and leaves it so if more may be left.
+enum { CHANGES_SPREAD_BYTES = 256 << 10 };
 Changes changes_take(Player *player);
 // Part of a batch, on the store's thread.
 void changes_write(Changes *changes, Store *store);

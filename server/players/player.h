@@ -20,7 +20,7 @@ typedef struct Registration {
     int64_t last_batch; // that holds something of this player's
     size_t unbatched_bytes;
     Preferences preferences;
-    bool gradual; // it has just registered with more than one batch should take
+    bool spread_over_batches; // it has just registered with more than one batch should take
     bool bot;
     UT_hash_handle hh;
 } Registration;

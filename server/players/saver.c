@@ -46,7 +46,7 @@ static Batch *batch_create(Players *players)
         *BUFFER_PUSH(&batch->changes, Changes) = changes_take(registration->player);
     }
     BUFFER_EACH (&batch->changes, Changes, changes)
-        if (changes->player->registration->gradual)
+        if (changes->player->registration->spread_over_batches)
             list_append(&saver->dirty, &changes->player->registration->dirty);
     return batch;
 }
@@ -172,7 +172,7 @@ int64_t saver_await(const Player *player)
         return 0;
     if (!list_holds(&saver->dirty, &player->registration->dirty))
         return player->registration->last_batch;
-    player->registration->gradual = false;
+    player->registration->spread_over_batches = false;
     if (!saver->hurried)
         saver_hurry(player->players);
     return saver->committed + (saver->batch ? 2 : 1);

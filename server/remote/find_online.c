@@ -2,7 +2,7 @@
 
 #include "server/session/send.h"
 
-const Message refusal_not_here = {REFUSAL("no_player", "error.not_here")};
+const Message refusal_not_online = {REFUSAL("no_player", "error.not_here")};
 
 static const Message found_part = {MESSAGE(
     "found", "node", OnlinePlayer, FIELD(OnlinePlayer, id, AS_INT),
@@ -58,6 +58,6 @@ bool find_online_found_other(FindOnline *search)
     Session *session = search->rpc.task.session;
     bool found = search->found.id && search->found.id != session->player->id;
     if (!found)
-        session_refuse_as(session, &refusal_not_here, search->asked);
+        session_refuse_as(session, &refusal_not_online, search->asked);
     return found;
 }

@@ -24,5 +24,5 @@ void find_online_run(FindOnline *search, const char *name, TaskFn *then);
 // Whether it has found somebody other than the seeker. On false the request has been refused.
 bool find_online_found_other(FindOnline *search);
 
-extern const Message refusal_not_here;
+extern const Message refusal_not_online;
 extern const RpcMethod rpc_find;

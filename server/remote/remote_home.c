@@ -33,7 +33,7 @@ typedef struct RemotePlace {
 static void run_here_instead(Task *task)
 {
     const PendingRequest *pending = (PendingRequest *)task;
-    if (pending->command->speaks && pending->command->route == ROUTE_ROOM) // not to the lobby
+    if (pending->command->is_chat && pending->command->route == ROUTE_ROOM) // not to the lobby
         session_refuse_as(task->session, &refusal_not_in_room, "");
     else
         command_execute(task->session, pending->command, pending->request.value.object);

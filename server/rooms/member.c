@@ -201,7 +201,7 @@ Member *member_add_bot(Room *room, Strength strength)
     return member;
 }
 
-Member *member_come_back(Session *session, const Session *except)
+Member *member_rejoin(Session *session, const Session *except)
 {
     Player *player = session->player;
     Member *kept =

@@ -43,7 +43,7 @@ static inline bool member_is_seated(const Member *member)
 
 // The session has just taken its player over, here or on another node. It gets any place that a
 // proxy has kept for it, and all but `except` are told. NULL if it is in no room here.
-Member *member_come_back(Session *session, const Session *except);
+Member *member_rejoin(Session *session, const Session *except);
 // Loses a running match, and frees it. A room closes behind its last person.
 void member_leave(Member *member);
 // Frees it without a word.

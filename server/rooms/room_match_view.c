@@ -66,7 +66,7 @@ void room_match_view_init(RoomMatchView *shown, const Room *room, int seat, size
 
     bool board_changed = false;
     EVENT_EACH (events, event)
-        board_changed |= !event->message->aside;
+        board_changed |= !event->message->board_unchanged;
     shown->moved = (Moved){
         .events = events,
         .view = view,

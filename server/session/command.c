@@ -52,11 +52,11 @@ bool command_check(const Session *session, const Command *command, const void *r
 {
     if (command->needs_account && !session->player->registration)
         return refusal_set(refusal, &refusal_guest, "");
-    if (command->beyond_play && session->plays_only)
+    if (command->needs_password && session->plays_only)
         return refusal_set(refusal, &refusal_plays_only, "");
     if (!session->peer.secure && holds_password(command, request))
         return refusal_set(refusal, &refusal_cleartext, command->request.name);
-    if (command->speaks &&
+    if (command->is_chat &&
         !sanctions_allow(session->sessions, sanctions_against(session, SANCTION_MUTE), refusal))
         return false;
     return !command->check || is_remote(session->player, command, request) ||

@@ -7,9 +7,9 @@
 // Where `help` lists a command.
 typedef enum {
     TOPIC_NONE,
-    TOPIC_PLAY,
-    TOPIC_ROOMS,
-    TOPIC_CHAT,
+    TOPIC_LOBBY,
+    TOPIC_TOGETHER,
+    TOPIC_COMPANY,
     TOPIC_RECORDS,
     TOPIC_ACCOUNT,
     TOPIC_SCREEN
@@ -28,10 +28,10 @@ typedef struct Command {
     Topic topic;
     Route route;
     bool json_only, text_only, needs_account;
-    bool internal;    // only the server itself runs it, and it may answer nothing
-    bool speaks;      // not for one who is muted
-    bool beyond_play; // not for one who came in by a play key
-    bool verbatim;    // typed, its words are not put in NFKC form, which would break ㅋㅋ apart
+    bool internal;       // only the server itself runs it, and it may answer nothing
+    bool is_chat;        // not for one who is muted
+    bool needs_password; // not for one who came in by a play key
+    bool verbatim; // typed, its words are not put in NFKC form, which would break ㅋㅋ apart
     // Optional. What can be refused before a person is asked for a password.
     bool (*check)(const Session *session, const void *request, Refusal *refusal);
     // Replies, refuses, or starts a Task. The request's strings last for this call only.

@@ -2,8 +2,8 @@
 #include "common/unicode.h"
 #include "protocol/json_read.h"
 #include "protocol/json_write.h"
+#include "server/app/registry.h"
 #include "server/match/record.h"
-#include "server/session/command.h"
 #include "tests/fuzz/harness.h"
 
 void fuzz(char *input, size_t length)
@@ -12,7 +12,8 @@ void fuzz(char *input, size_t length)
     REQUIRE(!json || (unicode_valid_length(input, length) == length && strlen(input) == length));
     Refusal refusal;
     Request request;
-    for (const Command *const *command = commands; cJSON_IsObject(json) && *command; command++)
+    for (const Command *const *command = registry_commands; cJSON_IsObject(json) && *command;
+         command++)
         bind_json(&(*command)->request, &request, json, NAMES("op", "id"), &refusal);
     Match *match = record_read(json, &(Record){0}, &refusal);
     Buffer written = {0};

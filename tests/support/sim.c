@@ -290,7 +290,7 @@ SimClient *sim_connect_from(Sim *sim, Audience audience, const char *address, bo
     return arrive(sim, audience, peer_open(&sim->app.runtime, &parsed, encrypted));
 }
 
-SimClient *sim_connect_member(Sim *sim, const char *name)
+SimClient *sim_connect_account(Sim *sim, const char *name)
 {
     SimClient *client = sim_connect(sim, AUDIENCE_JSON);
     Store *store = sim->app.runtime.store;
@@ -302,7 +302,7 @@ SimClient *sim_connect_member(Sim *sim, const char *name)
     while (!loader.complete)
         REQUIRE(loader_step(&loader, store, sim->app.runtime.content, account.id) == STORE_OK);
     session_become(&client->session, loader_install(&loader, &sim->app.players, &account));
-    member_come_back(&client->session, &client->session);
+    member_rejoin(&client->session, &client->session);
     loader_fini(&loader);
     return client;
 }

@@ -44,7 +44,7 @@ SimClient *sim_connect_operator(Sim *sim);
 // Its greeting is left to be taken.
 SimClient *sim_connect_from(Sim *sim, Audience audience, const char *address, bool encrypted);
 // A JSON client with an account, which is made without the cost of a password.
-SimClient *sim_connect_member(Sim *sim, const char *name);
+SimClient *sim_connect_account(Sim *sim, const char *name);
 void sim_disconnect(SimClient *client);
 // The player's own current match, or else that of its room on this node, or NULL.
 Match *sim_match(const SimClient *client);

@@ -222,7 +222,7 @@ TEST(house_bots_wait_while_nobody_is_there)
 TEST_EACH(a_finished_racer_who_goes_keeps_the_bots_running_only_for_a_result, 2)
 {
     Sim *sim = sim_create();
-    SimClient *host = round ? sim_connect_member(sim, "ann") : from(sim, 1);
+    SimClient *host = round ? sim_connect_account(sim, "ann") : from(sim, 1);
     start_race_of_bots(sim, host);
     while (json_bool(sim_ask(host, "{'op':'move','move':'gamble'}"), "ok") ||
            json_bool(sim_ask(host, "{'op':'move','move':'next'}"), "ok") ||
@@ -267,7 +267,7 @@ TEST(what_happens_while_a_large_reply_is_rendered_comes_after_it)
 TEST(a_large_reply_keeps_its_place_behind_a_result_that_is_marked_as_unsaved)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann");
+    SimClient *ann = sim_connect_account(sim, "ann");
     sim_ask(ann, LONG_MATCH);
     repeat(sim, ann, 1000, MISS);
     sim->stalled[LANE_STORE] = true;
@@ -297,7 +297,7 @@ TEST(a_quick_racer_is_slowed_before_a_slow_rival_is_dropped)
 TEST(a_player_who_floods_the_store_waits_for_it_and_the_others_do_not)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann"), *bob = sim_connect_member(sim, "bob");
+    SimClient *ann = sim_connect_account(sim, "ann"), *bob = sim_connect_account(sim, "bob");
     sim->stalled[LANE_STORE] = true;
     for (int i = 0; i < 100000; i++)
         buffer_append_string(&ann->unsent, i % 4000 ? "{\"op\":\"move\",\"move\":\"12345\"}\n"
@@ -398,7 +398,7 @@ TEST(a_guest_with_much_is_saved_in_small_batches_and_welcomed_after_the_last)
 TEST(under_a_small_budget_an_export_leaves_out_old_replays)
 {
     Sim *sim = sim_of_megabytes(4);
-    SimClient *ann = sim_connect_member(sim, "ann");
+    SimClient *ann = sim_connect_account(sim, "ann");
     for (int i = 0; i < 6; i++) {
         sim_ask(ann, LONG_MATCH);
         repeat(sim, ann, 4990, MISS);
@@ -410,7 +410,7 @@ TEST(under_a_small_budget_an_export_leaves_out_old_replays)
 TEST(while_the_store_fails_only_so_many_replays_wait_but_all_results_count)
 {
     Sim *sim = sim_of_megabytes(4);
-    SimClient *ann = sim_connect_member(sim, "ann");
+    SimClient *ann = sim_connect_account(sim, "ann");
     server_query("ALTER TABLE counters RENAME TO elsewhere");
     for (int i = 0; i < 20; i++) {
         sim_type(ann, "{'op':'new','game':'baseball','options':{'digits':5}}");

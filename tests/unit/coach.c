@@ -51,12 +51,12 @@ static const cJSON *follow_hints(SimClient *client, const cJSON *reply)
 TEST(a_hint_survives_a_restart_and_then_only_a_loss_counts)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann");
+    SimClient *ann = sim_connect_account(sim, "ann");
     sim_ask(ann, "{'op':'new','game':'baseball'}");
     sim_pass(sim, 1000);
     ASSERT_JSON(sim_ask(ann, "{'op':'hint'}"), "note.left", "504");
     sim_restart(sim);
-    ann = sim_connect_member(sim, "ann");
+    ann = sim_connect_account(sim, "ann");
     sim_ask(ann, "{'op':'play','game':'baseball'}");
     ASSERT_JSON(
         sim_ask(ann, "{'op':'move','move':'%s'}", baseball_game.answer(sim_match(ann)->state)),
@@ -107,7 +107,7 @@ TEST_EACH(following_every_hint_is_what_the_review_calls_best, game_count)
 
 TEST(the_arena_counts_every_started_match)
 {
-    SimClient *ann = sim_connect_member(sim_create(), "ann");
+    SimClient *ann = sim_connect_account(sim_create(), "ann");
     for (int i = 0; i < ARENA_BATCH; i++) {
         sim_ask(ann, "{'op':'arena','game':'baseball'}");
         if (i % 2)
@@ -144,7 +144,7 @@ TEST_EACH(each_house_bot_is_clearly_stronger_than_the_last, game_count)
 
 TEST(a_hinted_run_that_is_lost_adds_the_loss_and_no_damage)
 {
-    SimClient *ann = sim_connect_member(sim_create(), "ann");
+    SimClient *ann = sim_connect_account(sim_create(), "ann");
     const cJSON *reply = sim_ask(ann, "{'op':'new','game':'rogue','options':{'endless':true}}");
     sim_ask(ann, "{'op':'hint'}");
     while (strcmp(json_text(reply, "view.status"), "playing") == 0)
@@ -160,7 +160,7 @@ TEST_EACH(a_review_refuses_a_match_of_other_rules_or_data, 2)
         "'\"rules_version\":', '\"rules_version\":9'",
         "substr(record, instr(record, '\"data\":'), 9), '\"data\":\"x'"};
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann"), *bob = sim_connect_member(sim, "bob");
+    SimClient *ann = sim_connect_account(sim, "ann"), *bob = sim_connect_account(sim, "bob");
     sim_ask(ann, "{'op':'new','game':'hangman'}");
     const char *match = json_text(sim_ask(ann, "{'op':'resign'}"), "view.match");
     ASSERT_JSON(sim_ask(bob, "{'op':'review','match':'%s'}", match), "ok", "true");

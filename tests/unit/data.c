@@ -118,12 +118,12 @@ TEST(english_and_korean_are_complete_and_have_no_dead_rows)
     const CatalogRow *english = catalog_range(&languages_find(languages, "en")->table, "", &count);
     const CatalogRow *korean =
         catalog_range(&languages_find(languages, "ko")->table, "", &korean_count);
-    ck_assert_uint_eq(count, korean_count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < MIN(count, korean_count); i++) {
         ck_assert_str_eq(english[i].id, korean[i].id);
         ck_assert_msg(english[i].used && (*korean[i].text || !*english[i].text), "%s",
                       english[i].id);
     }
+    ck_assert_uint_eq(count, korean_count);
     const DataTable *monsters =
         &fixture_content()->games[game_find("rogue")].tables[ROGUE_FILE_MONSTERS];
     for (size_t i = 0; i < monsters->count; i++)

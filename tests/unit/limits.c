@@ -101,7 +101,7 @@ TEST(a_session_cannot_guess_its_password_without_end)
 {
     Sim *sim = sim_with_ann();
     sim->app.runtime.limits.account_failures = 1;
-    SimClient *thief = sim_connect_member(sim, "ann");
+    SimClient *thief = sim_connect_account(sim, "ann");
     for (int i = 0; i < 3; i++)
         ASSERT_REFUSED(sim_ask(thief, "{'op':'delete','password':'x'}"), "bad_credentials");
     ASSERT_LIMITED(sim_ask(thief, "{'op':'delete','password':'x'}"), "account_logins");

@@ -87,7 +87,7 @@ TEST_EACH(nothing_gets_stuck_and_no_secret_shows, SEEDS)
             sim_disconnect(all[who]);
             // The same few names come back, which takes them over from whoever has them.
             all[who] = random_below(&random, 3)
-                           ? sim_connect_member(sim, FORMAT("p%u", random_below(&random, 5)))
+                           ? sim_connect_account(sim, FORMAT("p%u", random_below(&random, 5)))
                            : sim_connect(sim, AUDIENCE_JSON);
         } else if (roll < 8) {
             sim_pass(sim, roll == 2 ? 45000 : 1500);

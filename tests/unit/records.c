@@ -35,7 +35,7 @@ static const cJSON *win_in(SimClient *client, int tries)
 
 static SimClient *winner(Sim *sim, const char *name, int matches, int tries)
 {
-    SimClient *client = sim_connect_member(sim, name);
+    SimClient *client = sim_connect_account(sim, name);
     while (matches--) {
         sim_ask(client, "{'op':'new','game':'baseball'}");
         win_in(client, tries);
@@ -70,13 +70,13 @@ TEST(top_ranks_everybody_and_parking_a_match_is_as_bad_as_losing_it)
 TEST(a_badge_is_announced_once_and_shown_with_progress)
 {
     Sim *sim = sim_create();
-    SimClient *client = sim_connect_member(sim, "ann");
+    SimClient *client = sim_connect_account(sim, "ann");
     sim_ask(client, "{'op':'new','game':'baseball'}");
     const cJSON *badges = json_at(win_in(client, 4), "badges");
     ck_assert_int_eq(cJSON_GetArraySize(badges), 2);
     ASSERT_JSON(badges, "1.name", "'sharp_eye'");
     sim_restart(sim);
-    client = sim_connect_member(sim, "ann");
+    client = sim_connect_account(sim, "ann");
     sim_ask(client, "{'op':'new','game':'baseball'}");
     ASSERT_JSON(win_in(client, 3), "badges", "(missing)");
     ASSERT_HAS(json_print(sim_ask(client, "{'op':'stats'}")),
@@ -90,11 +90,11 @@ TEST(the_daily_challenge_is_shared_and_played_once)
 {
     Sim *sim = sim_create();
     ASSERT_REFUSED(sim_ask(sim_connect(sim, AUDIENCE_JSON), DAILY), "login_required");
-    SimClient *ann = sim_connect_member(sim, "ann");
+    SimClient *ann = sim_connect_account(sim, "ann");
     const cJSON *started = sim_ask(ann, DAILY);
     sim_restart(sim);
-    ann = sim_connect_member(sim, "ann");
-    SimClient *bob = sim_connect_member(sim, "bob");
+    ann = sim_connect_account(sim, "ann");
+    SimClient *bob = sim_connect_account(sim, "bob");
     ASSERT_JSON(sim_ask(ann, DAILY), "view.match", "'%s'", json_text(started, "view.match"));
     ASSERT_JSON(sim_ask(bob, DAILY), "events.0.key_hash", "'%s'",
                 json_text(started, "events.0.key_hash"));
@@ -112,7 +112,7 @@ TEST(the_daily_challenge_is_shared_and_played_once)
 TEST_EACH(a_daily_match_stays_sealed_until_the_day_ends, 2)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann"), *guest = sim_connect(sim, AUDIENCE_JSON);
+    SimClient *ann = sim_connect_account(sim, "ann"), *guest = sim_connect(sim, AUDIENCE_JSON);
     const char *match = json_text(
         sim_ask(ann, "{'op':'daily','game':'%s'}", round ? "hangman" : "baseball"), "view.match");
     const char *secret = FORMAT("\"%s\"", secret_of(ann)),
@@ -134,7 +134,7 @@ TEST_EACH(a_daily_match_stays_sealed_until_the_day_ends, 2)
 TEST(a_streak_grows_by_the_day_and_a_missed_day_ends_it)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann");
+    SimClient *ann = sim_connect_account(sim, "ann");
     const int gaps[] = {0, 1, 1, 2}, streaks[] = {1, 2, 3, 1};
     const char *hashes = "";
     for (size_t i = 0; i < COUNT_OF(gaps); i++) {
@@ -151,7 +151,7 @@ TEST(a_streak_grows_by_the_day_and_a_missed_day_ends_it)
 TEST(a_daily_match_that_ends_after_its_day_is_in_no_days_results)
 {
     Sim *sim = sim_create();
-    SimClient *late = sim_connect_member(sim, "ann"), *prompt = sim_connect_member(sim, "bob");
+    SimClient *late = sim_connect_account(sim, "ann"), *prompt = sim_connect_account(sim, "bob");
     sim_ask(late, "{'op':'daily','game':'hangman'}");
     sim_ask(prompt, "{'op':'daily','game':'hangman'}");
     sim_ask(prompt, "{'op':'resign'}");

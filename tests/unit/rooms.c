@@ -28,9 +28,9 @@ typedef struct {
 static Scene begin(const char *game, const char *mode, const char *cho_does)
 {
     Scene scene = {.sim = sim_create()};
-    scene.ann = sim_connect_member(scene.sim, "ann");
-    scene.bob = sim_connect_member(scene.sim, "bob");
-    scene.cho = sim_connect_member(scene.sim, "cho");
+    scene.ann = sim_connect_account(scene.sim, "ann");
+    scene.bob = sim_connect_account(scene.sim, "bob");
+    scene.cho = sim_connect_account(scene.sim, "cho");
     scene.code = json_text(
         sim_ask(scene.ann, "{'op':'create','game':'%s','mode':'%s'}", game, mode), "room");
     sim_ask(scene.bob, "{'op':'join','room':'%s'}", scene.code);
@@ -104,7 +104,7 @@ TEST(the_clock_runs_through_a_disconnect_and_blocks_nobody)
     Scene scene = begin("hangman", "coop", "join");
     sim_disconnect(scene.ann);
     sim_pass(scene.sim, 45000);
-    SimClient *back = sim_connect_member(scene.sim, "ann");
+    SimClient *back = sim_connect_account(scene.sim, "ann");
     ASSERT_JSON(LOOK(back), "view.clock_ms", "15000");
     MOVE(back, "q");
     ASSERT_REFUSED(MOVE(scene.cho, "e"), "not_your_turn");
@@ -123,7 +123,7 @@ TEST(a_restart_voids_a_match_with_no_loss)
     MOVE(scene.bob, "attack");
     sim_restart(scene.sim);
     ASSERT_HAS(sim_take(scene.bob), "\"voided\":true");
-    SimClient *ann = sim_connect_member(scene.sim, "ann");
+    SimClient *ann = sim_connect_account(scene.sim, "ann");
     ASSERT_JSON(sim_ask(ann, "{'op':'stats'}"), "stats.rogue.losses", "0");
     ASSERT_JSON(sim_ask(ann, "{'op':'history'}"), "matches", "[]");
 }
@@ -145,7 +145,7 @@ TEST(in_a_party_each_keeps_their_own_achievements)
 TEST(the_queue_rates_members_widens_and_offers_a_bot)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann"), *bob = sim_connect_member(sim, "bob");
+    SimClient *ann = sim_connect_account(sim, "ann"), *bob = sim_connect_account(sim, "bob");
     for (int match = 0; match < 2; match++) {
         sim_ask(ann, "{'op':'queue','game':'baseball'}");
         sim_ask(bob, "{'op':'queue','game':'baseball'}");
@@ -186,7 +186,7 @@ TEST(a_host_kicks_and_the_role_passes_on)
 TEST(chat_is_plain_paced_and_reaches_only_who_wants_it)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann"), *bot = sim_connect_member(sim, "bob");
+    SimClient *ann = sim_connect_account(sim, "ann"), *bot = sim_connect_account(sim, "bob");
     SimClient *idle = sim_connect(sim, AUDIENCE_PERSON), *busy = sim_connect(sim, AUDIENCE_PERSON);
     sim_send(busy, "hangman");
     sim_ask(ann, "{'op':'say','text':'{red:hi}\\u001b[2J\\u202e'}");
@@ -207,7 +207,7 @@ TEST(chat_is_plain_paced_and_reaches_only_who_wants_it)
 TEST(a_follower_sees_solo_play_but_not_the_daily_challenge)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann"), *fan = sim_connect_member(sim, "fan");
+    SimClient *ann = sim_connect_account(sim, "ann"), *fan = sim_connect_account(sim, "fan");
     sim_ask(ann, "{'op':'spectators','allowed':true}");
     sim_ask(fan, "{'op':'watch','name':'ann'}");
     sim_ask(ann, "{'op':'daily','game':'hangman'}");
@@ -270,7 +270,7 @@ TEST(spectators_chat_reaches_the_players_only_between_matches)
 TEST_EACH(only_a_public_rooms_code_is_listed, 2)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann"), *bob = sim_connect_member(sim, "bob");
+    SimClient *ann = sim_connect_account(sim, "ann"), *bob = sim_connect_account(sim, "bob");
     const cJSON *room =
         sim_ask(ann, "{'op':'create','game':'rogue','private':%s}", round ? "true" : "false");
     const char *code = FORMAT("\"%s\"", json_text(room, "room"));
@@ -282,7 +282,7 @@ TEST_EACH(only_a_public_rooms_code_is_listed, 2)
 TEST(a_rematch_is_not_rated)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann"), *bob = sim_connect_member(sim, "bob");
+    SimClient *ann = sim_connect_account(sim, "ann"), *bob = sim_connect_account(sim, "bob");
     sim_ask(ann, "{'op':'queue','game':'baseball'}");
     sim_ask(bob, "{'op':'queue','game':'baseball'}");
     long ratings[2];
@@ -300,7 +300,7 @@ TEST(a_rematch_is_not_rated)
 TEST(a_house_bots_move_for_an_earlier_match_is_not_played)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann");
+    SimClient *ann = sim_connect_account(sim, "ann");
     sim_type(ann, "{'op':'create','game':'baseball'}\n{'op':'bot'}\n{'op':'start'}");
     sim->stalled[LANE_THINK] = true;
     sim_pass(sim, 1000);

@@ -9,7 +9,7 @@
 TEST(the_last_reply_waits_for_its_commit_and_holds_nobody_else)
 {
     Sim *sim = sim_create();
-    SimClient *member = sim_connect_member(sim, "ann"), *other = sim_connect_member(sim, "bob"),
+    SimClient *member = sim_connect_account(sim, "ann"), *other = sim_connect_account(sim, "bob"),
               *guest = sim_connect(sim, AUDIENCE_JSON);
     sim->stalled[LANE_STORE] = true;
     sim_send(member, NEW_AND_RESIGN "\n{'op':'ping'}");
@@ -30,7 +30,7 @@ TEST(the_last_reply_waits_for_its_commit_and_holds_nobody_else)
 TEST(each_overdue_reply_is_marked_in_its_own_time)
 {
     Sim *sim = sim_create();
-    SimClient *member = sim_connect_member(sim, "ann");
+    SimClient *member = sim_connect_account(sim, "ann");
     sim->stalled[LANE_STORE] = true;
     sim_send(member, NEW_AND_RESIGN "\n" NEW_AND_RESIGN);
     sim_pass(sim, 500);
@@ -48,7 +48,7 @@ TEST(each_overdue_reply_is_marked_in_its_own_time)
 TEST(progress_follows_within_250_ms_and_a_player_who_left_takes_no_memory)
 {
     Sim *sim = sim_create();
-    SimClient *member = sim_connect_member(sim, "ann");
+    SimClient *member = sim_connect_account(sim, "ann");
     sim_ask(member, "{'op':'new','game':'baseball','options':{'digits':5}}");
     for (int turn = 1; turn <= 20; turn++) {
         sim_ask(member, "{'op':'move','move':'%s'}",
@@ -67,7 +67,7 @@ TEST(progress_follows_within_250_ms_and_a_player_who_left_takes_no_memory)
 TEST(only_the_last_200_matches_wait_or_stay_but_all_count)
 {
     Sim *sim = sim_create();
-    SimClient *member = sim_connect_member(sim, "ann");
+    SimClient *member = sim_connect_account(sim, "ann");
     for (int round_of = 0; round_of < 2; round_of++) {
         sim->stalled[LANE_STORE] = true;
         for (int i = 0; i < 300; i++)
@@ -79,7 +79,7 @@ TEST(only_the_last_200_matches_wait_or_stay_but_all_count)
         sim_pass(sim, 1000);
     }
     sim_restart(sim);
-    member = sim_connect_member(sim, "ann");
+    member = sim_connect_account(sim, "ann");
     const cJSON *history = json_at(sim_ask(member, "{'op':'history'}"), "matches");
     ck_assert_int_eq(cJSON_GetArraySize(history), 200);
     ASSERT_JSON(history, "0.match", "'1-600'");

@@ -89,7 +89,7 @@ static void edit_stored_match(Sim *sim, const char *from, const char *to)
 static Sim *store_a_run(void)
 {
     Sim *sim = sim_create();
-    SimClient *ann = sim_connect_member(sim, "ann");
+    SimClient *ann = sim_connect_account(sim, "ann");
     sim_ask(ann, "{'op':'new','game':'rogue'}");
     sim_ask(ann, "{'op':'move','move':'attack'}");
     sim_restart(sim);
@@ -100,7 +100,7 @@ TEST(a_match_of_other_rules_is_set_aside_and_not_resumed)
 {
     Sim *sim = store_a_run();
     edit_stored_match(sim, "\"rules_version\":1", "\"rules_version\":2");
-    ASSERT_JSON(sim_ask(sim_connect_member(sim, "ann"), "{'op':'play','game':'rogue'}"),
+    ASSERT_JSON(sim_ask(sim_connect_account(sim, "ann"), "{'op':'play','game':'rogue'}"),
                 "view.turn", "0");
     Sql *sql = sim->app.runtime.store->sql;
     ck_assert_int_eq(sql_ask(sql, "SELECT count(*) FROM set_aside WHERE instr(text, 'dungeon')"),
@@ -113,7 +113,7 @@ TEST_EACH(a_run_resumes_though_a_number_has_been_added_or_dropped_since, 2)
     Sim *sim = store_a_run();
     edit_stored_match(
         sim, "\"special_damage\":", round ? "\"retired\":1,\"special_damage\":" : "\"retired\":");
-    SimClient *ann = sim_connect_member(sim, "ann");
+    SimClient *ann = sim_connect_account(sim, "ann");
     ASSERT_JSON(sim_ask(ann, "{'op':'play','game':'rogue'}"), "view.turn", "1");
     const RogueNumbers *present =
         fixture_content()->games[game_find("rogue")].tables[ROGUE_FILE_NUMBERS].rows;
@@ -125,6 +125,6 @@ TEST(a_state_that_lacks_more_than_a_number_is_not_made_up)
 {
     Sim *sim = store_a_run();
     edit_stored_match(sim, "\"round\":1,", "");
-    ASSERT_JSON(sim_ask(sim_connect_member(sim, "ann"), "{'op':'play','game':'rogue'}"),
+    ASSERT_JSON(sim_ask(sim_connect_account(sim, "ann"), "{'op':'play','game':'rogue'}"),
                 "view.turn", "0");
 }

@@ -92,7 +92,7 @@ const Command command_ping = {
 
 const Command command_quit = {
     .request = EMPTY_REQUEST("quit"),
-    .topic = TOPIC_PLAY,
+    .topic = TOPIC_LOBBY,
     .run = run_quit,
     .sends = MESSAGES(&bye),
 };

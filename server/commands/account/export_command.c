@@ -203,7 +203,7 @@ const Command command_export = {
     .request = EMPTY_REQUEST("export"),
     .topic = TOPIC_ACCOUNT,
     .needs_account = true,
-    .beyond_play = true,
+    .needs_password = true,
     .run = run_export,
     .sends = MESSAGES(&export_reply),
 };

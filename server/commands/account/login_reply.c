@@ -53,25 +53,25 @@ static void choose_current_match(Player *player)
 }
 
 // What a login's reply says of a room on its own node comes as pushes from another.
-static void run_come_back(Session *session, const void *request)
+static void run_rejoin(Session *session, const void *request)
 {
     (void)request;
-    const Member *member = member_come_back(session, NULL);
+    const Member *member = member_rejoin(session, NULL);
     if (member && room_is_playing(member->room))
         room_match_show(member, &play_update);
     if (!session->peer.is_proxy)
         session_redraw(session);
 }
 
-const Command command_come_back = {
-    .request = EMPTY_REQUEST("come_back"), .internal = true, .run = run_come_back};
+const Command command_rejoin = {
+    .request = EMPTY_REQUEST("rejoin"), .internal = true, .run = run_rejoin};
 
 static void on_place_found(Task *task)
 {
     const Buffer *answers = &((Rpc *)task)->answers;
     if (answers->length)
-        remote_forward(task->session, BUFFER_ITEMS(answers, RpcAnswer)->node, &command_come_back,
-                       NULL, false);
+        remote_forward(task->session, BUFFER_ITEMS(answers, RpcAnswer)->node, &command_rejoin, NULL,
+                       false);
     else
         session_redraw(task->session);
 }
@@ -86,7 +86,7 @@ void login_enter(Session *session, Player *player, int32_t set_aside)
     }
     session_become(session, player);
     choose_current_match(player);
-    const Member *member = member_come_back(session, session);
+    const Member *member = member_rejoin(session, session);
     LoginReply reply = {.left_behind = left_behind, .set_aside = set_aside};
     RoomView room;
     if (member) {

@@ -37,7 +37,8 @@ static void undo_if_unclaimed(Task *task)
 // Much is saved over several batches, so that others' results do not wait for all of it.
 static void reply_once_batched(Task *task)
 {
-    if (task->session->player->registration->gradual && !task->sessions->players->saver.failing)
+    if (task->session->player->registration->spread_over_batches &&
+        !task->sessions->players->saver.failing)
         task_await_batch(task, reply_once_batched);
     else
         login_reply_send(task->session, &registered,
@@ -58,7 +59,8 @@ static void on_created(Task *task)
     abuse_note_proof(session, signup->name.key);
     session_log(session, "registered", signup->account.name, "registered");
     place_update(session->player);
-    session->player->registration->gradual = session->player->match_bytes > CHANGES_GRADUAL_BYTES;
+    session->player->registration->spread_over_batches =
+        session->player->match_bytes > CHANGES_SPREAD_BYTES;
     reply_once_batched(task);
 }
 

@@ -55,7 +55,7 @@ static void run_tokens(Session *session, const void *request)
 const Command command_tokens = {.request = EMPTY_REQUEST("tokens"),
                                 .topic = TOPIC_ACCOUNT,
                                 .needs_account = true,
-                                .beyond_play = true,
+                                .needs_password = true,
                                 .run = run_tokens,
                                 .sends = MESSAGES(&token_list)};
 const Command command_revoke = {
@@ -63,6 +63,6 @@ const Command command_revoke = {
         REQUEST("revoke", RevokeRequest, FIELD(RevokeRequest, number, AS_INT_IN(1, INT32_MAX))),
     .topic = TOPIC_ACCOUNT,
     .needs_account = true,
-    .beyond_play = true,
+    .needs_password = true,
     .run = run_revoke,
     .sends = MESSAGES(&token_list, &no_token)};

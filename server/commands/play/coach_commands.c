@@ -192,12 +192,12 @@ static void run_review(Session *session, const void *request)
 #define MATCH_FIELD FIELD(CoachRequest, match, AS_STRING, .optional = true)
 
 const Command command_hint = {.request = REQUEST("hint", CoachRequest, MATCH_FIELD),
-                              .topic = TOPIC_PLAY,
+                              .topic = TOPIC_LOBBY,
                               .route = ROUTE_MATCH,
                               .run = run_hint,
                               .sends = MESSAGES(&hint_reply, &no_hint, &uncoached)};
 const Command command_review = {.request = REQUEST("review", CoachRequest, MATCH_FIELD),
-                                .topic = TOPIC_PLAY,
+                                .topic = TOPIC_LOBBY,
                                 .run = run_review,
                                 .sends =
                                     MESSAGES(&review_reply, &no_review, &no_coach, &other_rules)};

@@ -54,8 +54,8 @@ static const Message rules_page = {MESSAGE("rules", "reply.rules", RulesPage,
                                            FIELD(RulesPage, rules, AS_STRING))};
 
 static const char *const topic_names[] = {
-    [TOPIC_PLAY] = "lobby",      [TOPIC_ROOMS] = "together",  [TOPIC_CHAT] = "company",
-    [TOPIC_RECORDS] = "records", [TOPIC_ACCOUNT] = "account", [TOPIC_SCREEN] = "screen"};
+    [TOPIC_LOBBY] = "lobby",     [TOPIC_TOGETHER] = "together", [TOPIC_COMPANY] = "company",
+    [TOPIC_RECORDS] = "records", [TOPIC_ACCOUNT] = "account",   [TOPIC_SCREEN] = "screen"};
 
 static void run_lobby(Session *session, const void *request)
 {
@@ -123,21 +123,21 @@ static void run_rules(Session *session, const void *request)
 
 const Command command_rules = {
     .request = REQUEST("rules", RulesPage, FIELD(RulesPage, game, AS_STRING)),
-    .topic = TOPIC_PLAY,
+    .topic = TOPIC_LOBBY,
     .run = run_rules,
     .sends = MESSAGES(&rules_page, &rules_words),
 };
 
 const Command command_lobby = {
     .request = EMPTY_REQUEST("lobby"),
-    .topic = TOPIC_PLAY,
+    .topic = TOPIC_LOBBY,
     .run = run_lobby,
     .sends = MESSAGES(&menu),
 };
 
 const Command command_help = {
     .request = REQUEST("help", HelpRequest, FIELD(HelpRequest, topic, AS_STRING, .optional = true)),
-    .topic = TOPIC_PLAY,
+    .topic = TOPIC_LOBBY,
     .run = run_help,
     .sends = MESSAGES(&help, &unknown_topic),
 };

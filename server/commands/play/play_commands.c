@@ -278,7 +278,7 @@ const Command command_new = {
 
 const Command command_play = {
     .request = REQUEST("play", NewRequest, NEW_FIELDS),
-    .topic = TOPIC_PLAY,
+    .topic = TOPIC_LOBBY,
     .run = run_play,
     .sends = MESSAGES(&play_moved, &too_many_matches, &unfinished),
 };
@@ -305,7 +305,7 @@ const Command command_typed_move = {
 
 const Command command_resign = {
     .request = REQUEST("resign", MatchRequest, MATCH_FIELD(MatchRequest)),
-    .topic = TOPIC_PLAY,
+    .topic = TOPIC_LOBBY,
     .route = ROUTE_MATCH,
     .run = run_resign,
     .sends = MESSAGES(&play_moved, &refusal_no_match, &game_over),
@@ -313,7 +313,7 @@ const Command command_resign = {
 
 const Command command_look = {
     .request = REQUEST("look", MatchRequest, MATCH_FIELD(MatchRequest)),
-    .topic = TOPIC_PLAY,
+    .topic = TOPIC_LOBBY,
     .route = ROUTE_MATCH,
     .run = run_look,
     .sends = MESSAGES(&play_looked, &refusal_no_match),

@@ -89,8 +89,8 @@ static void run_challenge(Session *session, const void *object)
 const Command command_challenge = {
     .request = REQUEST("challenge", ChallengeRequest, FIELD(ChallengeRequest, name, AS_STRING),
                        FIELD(ChallengeRequest, game, AS_STRING, .optional = true)),
-    .topic = TOPIC_ROOMS,
-    .speaks = true,
+    .topic = TOPIC_TOGETHER,
+    .is_chat = true,
     .check = rooms_check_openable,
     .run = run_challenge,
     .sends = MESSAGES(&sent, &challenged),

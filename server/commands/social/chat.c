@@ -194,23 +194,23 @@ static void run_chat(Session *session, const void *request)
 #define TEXT_FIELD FIELD(Words, text, AS_STRING, .rest = true, .min = 1, .max = CHAT_LONGEST)
 
 const Command command_say = {.request = REQUEST("say", Words, TEXT_FIELD),
-                             .topic = TOPIC_CHAT,
+                             .topic = TOPIC_COMPANY,
                              .verbatim = true,
-                             .speaks = true,
+                             .is_chat = true,
                              .route = ROUTE_ROOM,
                              .run = run_say,
                              .sends = MESSAGES(&sent, &said)};
 const Command command_tell = {.request = REQUEST("tell", Words, NAME_FIELD, TEXT_FIELD),
-                              .topic = TOPIC_CHAT,
+                              .topic = TOPIC_COMPANY,
                               .verbatim = true,
-                              .speaks = true,
+                              .is_chat = true,
                               .run = run_tell,
-                              .sends = MESSAGES(&sent, &told, &refusal_not_here)};
+                              .sends = MESSAGES(&sent, &told, &refusal_not_online)};
 const Command command_ignore = {.request = REQUEST("ignore", Words, NAME_FIELD),
-                                .topic = TOPIC_CHAT,
+                                .topic = TOPIC_COMPANY,
                                 .run = run_ignore,
                                 .sends = MESSAGES(&ignoring)};
 const Command command_chat = {.request = REQUEST("chat", Switched, FIELD(Switched, on, AS_BOOL)),
-                              .topic = TOPIC_CHAT,
+                              .topic = TOPIC_COMPANY,
                               .run = run_chat,
                               .sends = MESSAGES(&chat_set)};

@@ -177,7 +177,7 @@ static void run_queue(Session *session, const void *request)
 
 const Command command_queue = {
     .request = REQUEST("queue", Waiting, GAME_FIELD),
-    .topic = TOPIC_ROOMS,
+    .topic = TOPIC_TOGETHER,
     .check = rooms_check_openable,
     .run = run_queue,
     .sends = MESSAGES(&queued, &bot_offered),

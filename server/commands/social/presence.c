@@ -89,5 +89,7 @@ static void run_who(Session *session, const void *request)
     rpc_run(task_create(session, sizeof(Rpc), rpc_fini), NODE_ALL, &rpc_who, "", on_answers);
 }
 
-const Command command_who = {
-    .request = EMPTY_REQUEST("who"), .topic = TOPIC_CHAT, .run = run_who, .sends = MESSAGES(&who)};
+const Command command_who = {.request = EMPTY_REQUEST("who"),
+                             .topic = TOPIC_COMPANY,
+                             .run = run_who,
+                             .sends = MESSAGES(&who)};

@@ -284,7 +284,7 @@ const Command command_create = {
                        FIELD(CreateRequest, mode, AS_STRING, .optional = true),
                        FIELD(CreateRequest, options, AS_ARGUMENTS),
                        FIELD(CreateRequest, private, AS_BOOL, .optional = true)),
-    .topic = TOPIC_ROOMS,
+    .topic = TOPIC_TOGETHER,
     .check = rooms_check_openable,
     .run = run_create,
     .sends =
@@ -293,7 +293,7 @@ const Command command_create = {
 
 const Command command_join = {
     .request = REQUEST("join", OneWord, FIELD_NAMED("room", OneWord, text, AS_STRING)),
-    .topic = TOPIC_ROOMS,
+    .topic = TOPIC_TOGETHER,
     .check = rooms_check_free,
     .run = run_join,
     .sends = MESSAGES(&room_reply, &refusal_no_room, &room_full, &room_busy, &was_kicked),
@@ -308,21 +308,21 @@ const Command command_spectate = {
     .sends = MESSAGES(&room_reply)};
 
 const Command command_leave = {.request = EMPTY_REQUEST("leave"),
-                               .topic = TOPIC_ROOMS,
+                               .topic = TOPIC_TOGETHER,
                                .check = check_placed,
                                .route = ROUTE_PLACE,
                                .run = run_leave,
                                .sends = MESSAGES(&left, &refusal_not_in_room)};
 
 const Command command_start = {.request = EMPTY_REQUEST("start"),
-                               .topic = TOPIC_ROOMS,
+                               .topic = TOPIC_TOGETHER,
                                .check = check_host,
                                .route = ROUTE_PLACE,
                                .run = run_start,
                                .sends = MESSAGES(&play_moved, &play_update, &not_host, &too_few)};
 
 const Command command_rematch = {.request = EMPTY_REQUEST("rematch"),
-                                 .topic = TOPIC_ROOMS,
+                                 .topic = TOPIC_TOGETHER,
                                  .check = check_between_matches,
                                  .route = ROUTE_PLACE,
                                  .run = run_rematch,
@@ -330,7 +330,7 @@ const Command command_rematch = {.request = EMPTY_REQUEST("rematch"),
 
 const Command command_kick = {
     .request = REQUEST("kick", OneWord, FIELD_NAMED("name", OneWord, text, AS_STRING)),
-    .topic = TOPIC_ROOMS,
+    .topic = TOPIC_TOGETHER,
     .check = check_host,
     .route = ROUTE_PLACE,
     .run = run_kick,
@@ -341,7 +341,7 @@ const Command command_bot = {
     .request = REQUEST("bot", BotRequest,
                        FIELD(BotRequest, strength, AS_ENUM(strength_names), .optional = true,
                              .initial = STRENGTH_NORMAL)),
-    .topic = TOPIC_ROOMS,
+    .topic = TOPIC_TOGETHER,
     .check = check_bot,
     .route = ROUTE_PLACE,
     .run = run_bot,

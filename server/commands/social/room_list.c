@@ -78,6 +78,6 @@ static void run_rooms(Session *session, const void *request)
 }
 
 const Command command_rooms = {.request = EMPTY_REQUEST("rooms"),
-                               .topic = TOPIC_ROOMS,
+                               .topic = TOPIC_TOGETHER,
                                .run = run_rooms,
                                .sends = MESSAGES(&room_list)};

@@ -77,7 +77,7 @@ const Command command_watch = {
     .request =
         REQUEST("watch", WatchRequest, FIELD(WatchRequest, room, AS_STRING, .optional = true),
                 FIELD(WatchRequest, name, AS_STRING, .optional = true)),
-    .topic = TOPIC_CHAT,
+    .topic = TOPIC_COMPANY,
     .check = rooms_check_free,
     .run = run_watch,
     .sends = MESSAGES(&room_reply, &following, &push_watch_ended, &not_allowed),
@@ -85,7 +85,7 @@ const Command command_watch = {
 
 const Command command_spectators = {
     .request = REQUEST("spectators", Consent, FIELD(Consent, allowed, AS_BOOL)),
-    .topic = TOPIC_CHAT,
+    .topic = TOPIC_COMPANY,
     .run = run_spectators,
     .sends = MESSAGES(&consent_set),
 };

@@ -17,7 +17,7 @@ const Message event_over = {
 const Message event_focus = {
     MESSAGE("focus", "event.focus", Focus,
             FIELD(Focus, seat, AS_INT, .optional = true, .initial = NO_SEAT)),
-    .aside = true};
+    .board_unchanged = true};
 
 const Message event_placed = {MESSAGE("placed", "event.placed", Placed, FIELD(Placed, seat, AS_INT),
                                       FIELD(Placed, outcome, AS_ENUM(status_names)),

@@ -27,7 +27,7 @@ static const Message party_state = {PART(Party, FIELD(Party, lead, AS_OBJECT(rog
                                          FIELD(Party, seats, AS_ARRAY(seat_part, Party, count)),
                                          FIELD(Party, target, AS_INT_IN(0, MOST_HEROES - 1)))};
 static const Message chose = {MESSAGE("chose", "rogue.chose", Chose, FIELD(Chose, seat, AS_INT)),
-                              .aside = true};
+                              .board_unchanged = true};
 
 static bool stands(const Party *party, int seat)
 {
