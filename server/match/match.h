@@ -98,6 +98,6 @@ void match_resign(Match *match, int seat, const char *reason);
 const char *match_expand(const Match *match, int seat, char *typed);
 
 // For an entry of another match's `moves`: one plays it, and the other only adds it to the log.
-bool match_repeat(Match *match, const char *entry);
-void match_restore_move(Match *match, const char *entry);
+bool match_repeat(Match *match, const char *text);
+void match_restore_move(Match *match, const char *text);
 void match_unseal(Match *match);

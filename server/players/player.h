@@ -85,7 +85,7 @@ void player_count_memory(Player *player);
 // Each gives NULL unless the player is in memory. It may have no session.
 Player *player_find(const Players *players, int64_t id);
 Player *player_find_account(const Players *players, int64_t id);
-Player *player_find_named(const Players *players, const char *name);
+Player *player_find_named(const Players *players, const char *text);
 
 typedef struct {
     char text[STORE_NAME_SIZE];

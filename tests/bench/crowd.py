@@ -21,16 +21,17 @@ CHEAP_HASH = (
 VETERANS = 500  # players with a full history and matches in progress
 GAMES = ("hangman", "baseball", "rogue")
 
-# Player 1, made by real play, is copied. The copies' matches get ids in a far epoch.
+# The player p1, made by real play, is copied. The copies' matches get ids in a far epoch.
 COPY_PLAYER = """
     CREATE TEMP TABLE n (i INTEGER PRIMARY KEY);
     WITH RECURSIVE up(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM up WHERE i < {players})
         INSERT INTO n SELECT i FROM up;
     INSERT INTO players (id, name, name_key, likeness, password_hash, finished)
         SELECT i, 'p' || i, 'p' || i, 'p' || i, '{hash}', 200 * (i <= {veterans}) FROM n;
-    INSERT INTO counters SELECT i, name, value FROM n CROSS JOIN counters WHERE player = 1;
+    INSERT INTO counters SELECT i, name, value FROM n CROSS JOIN counters
+        WHERE player = {original};
     INSERT INTO scores SELECT i, board, abs(random()) % 1001 FROM n CROSS JOIN scores
-        WHERE player = 1;
+        WHERE player = {original};
     DELETE FROM score_counts;
     INSERT INTO score_counts SELECT board, score, count(*) FROM scores GROUP BY 1, 2;
     INSERT INTO finished_matches
@@ -76,7 +77,10 @@ def fill(store: str, players: int, veterans: int = VETERANS) -> None:
             if number < 200 and view["status"] == "playing":
                 client.ask("resign")
     with closing(sqlite3.connect(store)) as database:
-        script = COPY_PLAYER.format(players=players, veterans=veterans, hash=CHEAP_HASH)
+        (original,) = database.execute("SELECT id FROM players").fetchone()
+        script = COPY_PLAYER.format(
+            original=original, players=players, veterans=veterans, hash=CHEAP_HASH
+        )
         database.executescript(f"PRAGMA cache_size = -500000; BEGIN; {script} COMMIT;")
 
 

@@ -1,6 +1,7 @@
 // Typed words, against every command and every game's options; and names.
 #include "common/likeness.h"
 #include "common/unicode.h"
+#include "server/app/registry.h"
 #include "server/commands/admin/admin.h"
 #include "server/players/name.h"
 #include "server/players/play_key.h"
@@ -23,14 +24,14 @@ void fuzz(char *input, size_t length)
 {
     if (unicode_valid_length(input, length) != length)
         return;
-    bind_all(commands, input);
+    bind_all(registry_commands, input);
     bind_all(admin_commands, input);
     for (size_t i = 0; i < game_count; i++) {
         bind_arguments(games[i]->options, &(GameScratch){0},
                        (Arguments){.words = FORMAT("%s", input)}, &(Refusal){0});
         languages_resolve_alias(&fixture_content()->languages, games[i]->name, &(char *){input});
     }
-    command_nearest(input);
+
     play_key_is_shaped(input);
     Name name, again;
     if (!name_parse(input, &name, &(Refusal){0}))

@@ -5,6 +5,7 @@
 #include "server/app/registry.h"
 #include "server/match/record.h"
 #include "tests/fuzz/harness.h"
+#include "tests/support/fixture.h"
 
 void fuzz(char *input, size_t length)
 {
@@ -15,7 +16,7 @@ void fuzz(char *input, size_t length)
     for (const Command *const *command = registry_commands; cJSON_IsObject(json) && *command;
          command++)
         bind_json(&(*command)->request, &request, json, NAMES("op", "id"), &refusal);
-    Match *match = record_read(json, &(Record){0}, &refusal);
+    Match *match = record_parse(input, fixture_content()->games, &(Record){0}, &refusal);
     Buffer written = {0};
     if (match) {
         json_write_events(&written, events_since(&match->events, 0), JSON_FOR_STORE);
