@@ -131,7 +131,9 @@ Player *player_find_named(const Players *players, const char *text)
     const char *digits = name.key + strlen(GUEST_PREFIX);
     if (strncmp(name.key, GUEST_PREFIX, strlen(GUEST_PREFIX)) == 0 &&
         !digits[strspn(digits, "0123456789")]) {
-        Player *guest = player_find(players, id_of_guest(players, strtoll(digits, NULL, 10)));
+        int64_t number = strtoll(digits, NULL, 10);
+        Player *guest =
+            number >> GUEST_NUMBER_BITS ? NULL : player_find(players, id_of_guest(players, number));
         return guest && !guest->registration ? guest : NULL;
     }
     Registration *registration;

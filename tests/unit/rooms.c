@@ -312,3 +312,12 @@ TEST(a_house_bots_move_for_an_earlier_match_is_not_played)
     ASSERT_JSON(looked, "view.turn", "0");
     ASSERT_JSON(looked, "view.seats.0.awaited", "false");
 }
+
+TEST(a_huge_guest_number_names_nobody)
+{
+    Sim *sim = sim_create();
+    sim_connect(sim, AUDIENCE_JSON);
+    SimClient *other = sim_connect(sim, AUDIENCE_JSON);
+    long long id = other->session.player->id - 1;
+    ASSERT_REFUSED(sim_ask(other, "{'op':'tell','name':'guest-%lld','text':'x'}", id), "no_player");
+}
