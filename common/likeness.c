@@ -46,8 +46,10 @@ static char *replace_lookalikes(const char *text)
 // Once with capitals, since I looks like l, and once without, since m looks like rn.
 char *likeness_of(const char *name)
 {
-    char *first = replace_lookalikes(name), *folded = unicode_fold(first);
+    char *normal = unicode_nfkc(name);
+    char *first = replace_lookalikes(normal), *folded = unicode_fold(first);
     char *second = replace_lookalikes(folded);
+    free(normal);
     free(first);
     free(folded);
     return second;

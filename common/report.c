@@ -33,7 +33,9 @@ void report_fault(Report *report, const char *path, int line, const char *format
 {
     va_list arguments;
     va_start(arguments, format);
+    size_t length = report->faults.length;
     report->fault_count += add(&report->faults, path, line, format, arguments);
+    report->faults_listed += report->faults.length > length;
     va_end(arguments);
 }
 

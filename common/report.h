@@ -4,9 +4,9 @@
 #include "common/buffer.h"
 
 typedef struct {
-    Buffer faults; // these stop the server
-    Buffer notes;  // what was read, and what was passed over
-    size_t fault_count;
+    Buffer faults;                     // these stop the server
+    Buffer notes;                      // what was read, and what was passed over
+    size_t fault_count, faults_listed; // past a limit they are only counted
 } Report;
 
 // A `line` of 0 means the file as a whole. An entry that is there already is not repeated.

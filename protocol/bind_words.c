@@ -31,6 +31,23 @@ static bool bind_once(const Message *message, const Field *field, void *object, 
            bind_word(field, object, word, refusal);
 }
 
+static bool is_choice_of(const Field *field, const char *word)
+{
+    for (const char *const *name = field->names; name && *name; name++)
+        if (strcasecmp(*name, word) == 0)
+            return true;
+    return false;
+}
+
+static const Field *given_by_value(const Message *message, const char *word)
+{
+    bool is_number = !word[strspn(word, "0123456789")];
+    FIELD_EACH (message, field)
+        if (field->by_value && (field->type == FIELD_INT ? is_number : is_choice_of(field, word)))
+            return field;
+    return NULL;
+}
+
 // The field that a word gives by name: `page=2`, or `private` for an optional switch.
 static const Field *given_by_name(const Message *message, const char *word, const char **value)
 {
@@ -63,6 +80,8 @@ bool bind_words(const Message *message, void *object, char *words, char *leftove
             break;
         const Field *named =
             field->rest || field->secret ? NULL : given_by_name(message, word, &value);
+        if (!named && (named = given_by_value(message, word)))
+            value = word;
         if (field->rest)
             words += strlen(words);
         if (!named && !field->name)
@@ -85,11 +104,8 @@ bool bind_words(const Message *message, void *object, char *words, char *leftove
 static const Field *field_taking(const Message *message, const char *word)
 {
     FIELD_EACH (message, field) {
-        if (field->type == FIELD_INT && isdigit((unsigned char)*word))
+        if (field->type == FIELD_INT ? isdigit((unsigned char)*word) : is_choice_of(field, word))
             return field;
-        for (const char *const *name = field->names; name && *name; name++)
-            if (strcasecmp(*name, word) == 0)
-                return field;
     }
     return NULL;
 }
@@ -130,7 +146,7 @@ void bind_usage(const Message *message, Buffer *out)
     FIELD_EACH (message, field) {
         bool bracketed = field->optional || field->secret;
         buffer_append_string(out, bracketed ? " [" : " ");
-        if (field->type == FIELD_ENUM)
+        if (field->type == FIELD_ENUM && !field->by_value)
             bind_choices(field, "|", out);
         else if (field->type == FIELD_BOOL)
             buffer_append_string(out, field->optional ? field->name : "on|off");

@@ -40,6 +40,7 @@ typedef struct {
     bool flat;        // a VALUE whose fields stand among its parent's, and whose row ends no line
     bool thousandths; // an INT, not negative, that is written with three decimals
     bool rest;        // typed, it takes the rest of the line
+    bool by_value;    // typed, an optional INT or ENUM that takes a fitting word at any position
     bool secret;      // typed, it is asked for when missing, and never shown
     bool confirmed;   // a secret that is asked for twice
     Merge merge;

@@ -25,6 +25,30 @@ void telnet_hide_input(Telnet *telnet, bool hide, Buffer *out)
     }
 }
 
+void telnet_mark_prompt(const Telnet *telnet, Buffer *out)
+{
+    if (telnet->ends_records || telnet->wants_go_ahead)
+        buffer_append(out, (uint8_t[]){IAC, telnet->ends_records ? EOR : GA}, 2);
+}
+
+// Returns whether the request was about that. The first prompt has gone out before it came.
+static bool negotiate_prompt_mark(Telnet *telnet, uint8_t verb, uint8_t option, Buffer *out)
+{
+    bool had_mark = telnet->ends_records || telnet->wants_go_ahead;
+    if (option == TELOPT_EOR && (verb == DO || verb == DONT)) {
+        if (telnet->ends_records != (verb == DO))
+            say(out, verb == DO ? WILL : WONT, option);
+        telnet->ends_records = verb == DO;
+    } else if (option == TELOPT_SGA && (verb == DONT || verb == WONT)) {
+        telnet->wants_go_ahead = true;
+    } else {
+        return false;
+    }
+    if (!had_mark)
+        telnet_mark_prompt(telnet, out);
+    return true;
+}
+
 static TelnetSignal negotiate(Telnet *telnet, uint8_t option, Buffer *out)
 {
     uint8_t verb = telnet->verb;
@@ -37,6 +61,8 @@ static TelnetSignal negotiate(Telnet *telnet, uint8_t option, Buffer *out)
         say(out, WONT, option);
         return TELNET_PROMPT;
     }
+    if (negotiate_prompt_mark(telnet, verb, option, out))
+        return TELNET_NOTHING;
     bool agreed = (verb == WILL && (option == TELOPT_BINARY || option == TELOPT_NAWS)) ||
                   (verb == DO && option == TELOPT_ECHO && telnet->hiding);
     // A client that answers each refusal by asking again is soon met with silence.

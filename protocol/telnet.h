@@ -12,8 +12,10 @@ typedef struct {
     bool spoken;      // the client knows telnet
     bool hiding;      // we have said that we echo
     bool asked_binary;
-    uint16_t taken; // bytes of the current subnegotiation
-    uint16_t width; // of the client's window; 0 until it has told
+    bool ends_records;   // we have agreed to send EOR after a prompt
+    bool wants_go_ahead; // the client has refused to do without GA
+    uint16_t taken;      // bytes of the current subnegotiation
+    uint16_t width;      // of the client's window; 0 until it has told
 } Telnet;
 
 typedef enum {
@@ -32,5 +34,7 @@ typedef enum {
 void telnet_probe(Telnet *telnet, Buffer *out);
 // Takes one byte; answers to the client go to `out`.
 TelnetSignal telnet_receive(Telnet *telnet, uint8_t byte, Buffer *out);
+// After a prompt, for a client that has asked to be told where one ends.
+void telnet_mark_prompt(const Telnet *telnet, Buffer *out);
 // Stops or restarts the client's own echo, if it knows telnet.
 void telnet_hide_input(Telnet *telnet, bool hide, Buffer *out);

@@ -47,8 +47,8 @@ static Content *require_content(const Options *options)
     if (!content) {
         const char *faults = buffer_string(&report.faults);
         fprintf(stderr, "oraksil: %.*s", (int)strcspn(faults, "\n"), faults);
-        if (report.fault_count > 1)
-            fprintf(stderr, " (oraksil check-data lists %zu more)", report.fault_count - 1);
+        if (report.faults_listed > 1)
+            fprintf(stderr, " (oraksil check-data lists %zu more)", report.faults_listed - 1);
         fputs("\n", stderr);
     }
     report_fini(&report);
@@ -64,7 +64,11 @@ static int check_data(const Options *options)
         printf("%sno faults\n", buffer_string(&report.notes));
         content_release(content);
     } else {
-        fprintf(stderr, "%s%zu fault(s)\n", buffer_string(&report.faults), report.fault_count);
+        fprintf(stderr, "%s%zu fault(s)", buffer_string(&report.faults), report.faults_listed);
+        if (report.fault_count > report.faults_listed)
+            fprintf(stderr, ", and up to %zu more that are not listed",
+                    report.fault_count - report.faults_listed);
+        fputs("\n", stderr);
     }
     report_fini(&report);
     return content ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -58,6 +58,7 @@ static const Option table[] = {
     LIMIT("idle-seconds", idle_seconds, 366 * DAY, "time without a line"),
     LIMIT("stall-seconds", stall_seconds, DAY, "time for a client to take waiting output"),
     LIMIT("turn-seconds", turn_seconds, 3600, "time for a turn in a room"),
+    LIMIT("bank-seconds", bank_seconds, 3 * 3600, "time for all of a seat's turns in a match"),
     LIMIT("max-address-failures", address_failures, 100000,
           "failed logins from one address in 10 min"),
     LIMIT("max-account-failures", account_failures, 100000,

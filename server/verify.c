@@ -49,7 +49,7 @@ static char *play_again(const Match *recorded, const Record *record, const GameD
                       ? memory_format("move %d is not legal", match->turn + 1)
                       : NULL;
     if (match->status == STATUS_PLAYING && match->seats == 1) // whose resignation is not a move
-        match_resign(match, 0, "resigned");
+        match_resign(match, 0, match_has_expired(recorded) ? "expired" : "resigned");
     if (!fault)
         fault = compare_events(recorded, match);
     if (!fault && strcmp(match_answer(match), record->answer) != 0)

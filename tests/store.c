@@ -1,7 +1,7 @@
 // The store's contract. The unit suite runs it on SQLite, and the heavy one on PostgreSQL.
 #include "server/store/store.h"
 
-#include "server/store/sql.h"
+#include "server/store/internal.h"
 #include "tests/support/database.h"
 
 static const char *location(void)
@@ -132,7 +132,7 @@ TEST(a_whole_batch_applied_twice_leaves_what_it_left_once)
             store_batch_open_match(store, INT64_C(9) << 40, "new", 2, "\\u0000'");
             store_batch_finished(store, &(FinishedMatch){7, 1, "g", "duel", "won", .record = "r"});
             store_batch_score(store, "board", 5);
-            store_batch_daily(store, &(DailyResult){1, "g", true, 3, 1});
+            store_batch_daily(store, &(DailyAttempt){1, "g", 1, true, true, 3});
             store_batch_preferences(store, &(Preferences){"ko", CHOICE_OFF, CHOICE_ON});
         }
         ck_assert_int_eq(store_batch_end(store), STORE_OK);
@@ -141,7 +141,8 @@ TEST(a_whole_batch_applied_twice_leaves_what_it_left_once)
     Board board;
     Account account;
     Buffer daily = {0};
-    ck_assert(store_read_board(store, "board", false, 3, ann, &board) == STORE_OK &&
+    ck_assert(store_read_board(store, &(BoardQuery){"board", false, 0, 3, ann}, &board) ==
+                  STORE_OK &&
               board.players == 1);
     ck_assert_int_eq(store_read_daily(store, 1, "g", &daily), STORE_OK);
     ck_assert_int_eq(((DailyResult *)test_keep(daily.data))->players, 1);
@@ -185,12 +186,12 @@ TEST(ranks_count_ties_and_a_first_token_moves_a_player_among_the_bots)
     }
     ck_assert_int_eq(store_batch_end(store), STORE_OK);
     Board board;
-    store_read_board(store, "board", false, 3, 4, &board);
+    store_read_board(store, &(BoardQuery){"board", false, 0, 3, 4}, &board);
     ck_assert(board.own.rank == 4 && board.count == 3 && board.best[2].rank == 2);
     StoredToken token = {0};
     ck_assert_int_eq(store_add_token(store, 2, "hash", 1, &token), STORE_OK);
     ck_assert_int_eq(store_add_token(store, 2, "more", 1, &(StoredToken){0}), STORE_TAKEN);
-    store_read_board(store, "board", true, 3, 2, &board);
+    store_read_board(store, &(BoardQuery){"board", true, 0, 3, 2}, &board);
     ck_assert(board.players == 1 && strcmp(board.best[0].name, "pb") == 0);
     ck_assert_int_eq(store_check_token(store, 2, "hash"), STORE_OK);
     ck_assert_int_eq(store_revoke_token(store, 2, token.number), STORE_OK);
@@ -232,4 +233,44 @@ TEST(each_migration_runs_once_and_a_failed_one_leaves_no_trace)
     ck_assert(migrate(steps, 2, &total) && total == 11);
     ck_assert(migrate(steps, 2, &total) && total == 11);
     ck_assert(!migrate(steps, 1, &total) && total == 11);
+}
+
+TEST(the_second_formats_daily_arena_and_rating_counters_are_carried_over)
+{
+    static const char *const rows[] = {
+        "INSERT INTO players (id, name, name_key, password_hash, finished) VALUES (1, 'a', 'a', "
+        "'', 5)",
+        "INSERT INTO counters VALUES (1, 'g.daily.day', 20), (1, 'g.daily.streak', 3),"
+        " (1, 'g.daily.finished', 1), (1, 'g.daily.measure', 7), (1, 'g.rating.played', 1),"
+        " (1, 'g.arena.ever.played', 400), (1, 'g.arena.ever.points', 20000),"
+        " (1, 'g.arena.finished', 2), (1, 'g.arena.sum', 24), (1, 'g.arena.squares', 288)",
+        "INSERT INTO finished_matches VALUES (8, 1, 1, 'g', 'arena', 'won', 5, 1, 0, ''),"
+        " (16, 1, 2, 'g', 'arena', 'won', 30, 2, 0, ''), (24, 1, 3, 'g', 'arena', 'lost', 4, 3, 0, "
+        "''),"
+        " (32, 1, 4, 'g', 'duel', 'won', 4, 864000, 0, ''),"
+        " (40, 1, 5, 'g', 'daily', 'won', 4, 1641601, 19, '')"};
+    Sql *sql = sql_open(location(), &(Buffer){0});
+    ck_assert(sql_migrate(sql, schema_steps, 2));
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        sql_run(sql, rows[i], NULL, 0);
+    ck_assert_msg(sql_end(sql), "%s", sql_error(sql));
+    sql_close(sql);
+    Store *store = open_store();
+    const char *now = counters(store, 1);
+    static const char *const expected[] = {"g.arena.wins=1 ",
+                                           "g.arena.sum=30 ",
+                                           "g.arena.squares=900 ",
+                                           "g.arena.points=100 ",
+                                           "g.arena.ranked.played=200 ",
+                                           "g.arena.ranked.points=10000 ",
+                                           "g.rating.day=10 ",
+                                           "g.daily.streak=3 "};
+    for (size_t i = 0; i < COUNT_OF(expected); i++)
+        ASSERT_HAS(now, expected[i]);
+    DailyAttempt last, earlier;
+    ck_assert(store_read_attempt(store, 1, "g", 99, &last) == STORE_OK &&
+              store_read_attempt(store, 1, "g", 19, &earlier) == STORE_OK);
+    ck_assert(last.day == 20 && last.streak == 3 && last.finished && !last.won &&
+              last.measure == 7);
+    ck_assert(earlier.day == 19 && earlier.won && earlier.measure == 4);
 }

@@ -20,7 +20,7 @@ export function optionsOf(game) {
 }
 
 /** @param {string} game */
-export async function daily(game) {
+async function daily(game) {
   if (!state.registered) return openAccount();
   const reply = await ask("daily", { game });
   if (reply?.view) takeMoved(reply);

@@ -82,6 +82,11 @@ function onUpdate(push) {
 }
 
 /** @param {Message} push */
+function renameSeat({ former_name, name }) {
+  for (const seat of state.view?.seats ?? []) if (seat.name === former_name) seat.name = name;
+}
+
+/** @param {Message} push */
 function onPush(push) {
   if (push.ev === "hello") {
     onHello(push);
@@ -92,6 +97,7 @@ function onPush(push) {
   } else if (push.ev === "challenged") {
     notify(push.narration, { label: t("ui.join"), act: () => enter(push.room) });
   } else if (push.ev === "room") {
+    renameSeat(push);
     takeRoom(push);
     addToChat(push.narration);
   } else {

@@ -31,12 +31,12 @@ function ranking(board) {
   /** @type {Message[]} */
   const places = [...board.top];
   if (board.you && !places.some(({ name }) => name === board.you.name)) places.push(board.you);
-  const rows = places.map(({ rank, name, score }) =>
+  const rows = places.map(({ rank, name, score, provisional }) =>
     h(
       "li",
       { class: name === state.name && "own" },
       h("i", {}, rank),
-      h("span", {}, playerLink(name)),
+      h("span", {}, playerLink(name), provisional && ` ${t("provisional")}`),
       h("b", {}, score),
     ),
   );
@@ -53,11 +53,12 @@ function ranking(board) {
 /**
  * @param {string} [asked]
  * @param {string} [kind]
+ * @param {string} [page]
  */
-export async function topScreen(asked, kind = "people") {
+export async function topScreen(asked, kind = "people", page = "1") {
   const games = state.hello?.rules.map((rules) => rules.game) ?? [];
   const game = asked ?? games[0];
-  const reply = await ask("top", { game, [kind]: true });
+  const reply = await ask("top", { game, [kind]: true, page: Number(page) });
   if (!reply) return null;
   return [
     h("h1", {}, t("ui.nav.top")),
@@ -78,6 +79,12 @@ export async function topScreen(asked, kind = "people") {
       ),
     ),
     h("div", { class: "columns" }, reply.boards.map(ranking)),
+    h(
+      "nav",
+      { class: "tabs" },
+      Number(page) > 1 && link(`top/${game}/${kind}/${Number(page) - 1}`, t("ui.page_back")),
+      reply.next_page && link(`top/${game}/${kind}/${reply.next_page}`, t("ui.page_on")),
+    ),
     h("p", { class: "quiet" }, t("top.note")),
   ];
 }
@@ -135,7 +142,7 @@ export async function statsScreen(name) {
 }
 
 /** @param {number} seconds */
-function moment(seconds) {
+export function moment(seconds) {
   return new Date(seconds * 1000).toLocaleString(document.documentElement.lang, {
     dateStyle: "medium",
     timeStyle: "short",
@@ -148,7 +155,7 @@ export async function historyScreen(name) {
   if (!reply) return null;
   const scores = splitNarration(reply.narration).lines;
   /** @type {(match: Message, index: number) => HTMLElement} */
-  const line = ({ match, game, mode, outcome, ended_at }, index) =>
+  const line = ({ match, game, mode, outcome, ended_at, hinted }, index) =>
     h(
       "li",
       {},
@@ -157,7 +164,7 @@ export async function historyScreen(name) {
         "span",
         {},
         h("b", {}, t(`game.${game}`)),
-        ` · ${t(`mode.${mode}`)} · ${scores[index]}`,
+        ` · ${t(hinted ? "history.hinted" : `mode.${mode}`)} · ${scores[index]}`,
         h("small", {}, moment(ended_at)),
       ),
       link(`replay/${match}`, t("ui.replay")),
@@ -231,12 +238,7 @@ export async function replayScreen(match) {
 
 /** @param {string} [game] */
 export async function dailyScreen(game) {
-  const standings = (await ask("stats"))?.standings ?? [];
-  // Asking before the day's attempt would begin it.
-  const tried = standings.some(
-    (/** @type {Message} */ each) => each.game === game && each.daily_today,
-  );
-  const reply = tried && (await ask("daily", { game }));
+  const reply = state.registered && (await ask("daily", { game, results: true }));
   if (!reply?.results) return null;
   const { lines, headline } = splitNarration(reply.narration);
   /** @type {(result: Message, index: number) => HTMLElement} */
@@ -255,12 +257,13 @@ export async function dailyScreen(game) {
       { class: "panel stack", id: "daily-results" },
       h("p", {}, h("b", {}, headline)),
       h("ul", { class: "listing" }, reply.results.map(line)),
-      h(
-        "label",
-        { class: "row" },
-        t("ui.share"),
-        h("input", { type: "text", readonly: true, value: reply.share }),
-      ),
+      reply.share &&
+        h(
+          "label",
+          { class: "row" },
+          t("ui.share"),
+          h("input", { type: "text", readonly: true, value: reply.share }),
+        ),
     ),
   ];
 }

@@ -54,9 +54,18 @@ function memberLine(member, hosting) {
       h("b", {}, name),
       " ",
       h("span", { class: "quiet" }, marks.map((mark) => t(`room.${mark}`)).join(" ")),
+      member.away && h("span", { class: "quiet" }, " ", t("seating.away")),
     ),
     hosting && !member.host && button(`kick-${name}`, t("ui.kick"), () => act("kick", { name })),
   );
+}
+
+/** @param {string} id */
+export function readyButton(id) {
+  const own = state.room?.players.find((member) => member.name === state.name);
+  return button(id, t(own?.ready ? "ui.waiting" : "ui.ready"), () => act("ready"), {
+    class: "primary",
+  });
 }
 
 /** @param {Room} room */
@@ -75,15 +84,13 @@ export function roomPanel(room) {
       room.players.map((member) => memberLine(member, hosting)),
     ),
     hosting && room.players.length < room.seats && botChoices(t("ui.add_bot")),
-    !state.view &&
-      h(
-        "div",
-        { class: "row" },
-        hosting
-          ? button("start", t("ui.start"), () => act("start"), { class: "primary" })
-          : h("span", { class: "quiet" }, t("ui.host_starts")),
-        button("leave", t("ui.leave"), leave),
-      ),
+    h(
+      "div",
+      { class: "row" },
+      !state.view && readyButton("ready"),
+      hosting && button("start", t("ui.start"), () => act("start")),
+      !state.view && button("leave", t("ui.leave"), leave),
+    ),
   );
 }
 

@@ -2,14 +2,15 @@
 
 /**
  * @typedef {{seat: number, name: string, status: string, awaited: boolean, clock_ms?: number,
- *   away?: boolean}} Seat
+ *   bank_ms?: number, away?: boolean}} Seat
  * @typedef {{match: string, game: string, turn: number, status: string, your_turn: boolean,
- *   mode?: string, room?: string, seat?: number, seats?: Seat[]}} View
+ *   mode?: string, room?: string, seat?: number, seats?: Seat[], hinted?: boolean,
+ *   closes_at?: number, finished?: boolean, rated?: boolean, unrated?: string}} View
  * @typedef {{ev: string, seat?: number, guess?: string, strikes?: number,
  *   balls?: number}} MatchEvent
  * @typedef {{view: View, events?: MatchEvent[], history?: MatchEvent[],
  *   narration: string}} Moved
- * @typedef {{name: string, host?: boolean, bot?: boolean, ready?: boolean}} Member
+ * @typedef {{name: string, host?: boolean, bot?: boolean, ready?: boolean, away?: boolean}} Member
  * @typedef {{room: string, game: string, mode: string, playing: boolean, seats: number,
  *   players: Member[]}} Room
  * @typedef {{name: string, type: string, min?: number, max?: number, choices?: string[]}} Option

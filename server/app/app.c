@@ -55,6 +55,7 @@ bool app_init(App *app, Buffer *error)
     runtime->started_at = runtime_time(runtime);
     memory_budget_init(runtime);
     app->players = (Players){runtime, &player_hooks};
+    rescore_init(&app->rescore, runtime);
     app->rpcs = (Rpcs){registry_rpc_methods};
     app->sessions = (Sessions){runtime,
                                &app->players,
@@ -112,6 +113,7 @@ void app_fini(App *app)
     remote_places_forget_node(&app->sessions, NODE_ALL);
     cluster_destroy(app->cluster);
     saver_fini(&app->players);
+    rescore_fini(&app->rescore);
     buffer_fini(&app->sessions.sanctions);
     buffer_fini(&app->sessions.rendered);
     buffer_fini(&app->sessions.pushed);

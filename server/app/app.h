@@ -4,6 +4,7 @@
 
 #include "server/commands/play/play.h"
 #include "server/commands/social/social.h"
+#include "server/players/rescore.h"
 #include "server/remote/remote_protocol.h"
 #include "server/rooms/room.h"
 
@@ -11,6 +12,7 @@
 typedef struct {
     Runtime runtime;
     Players players;
+    Rescore rescore;
     Sessions sessions;
     Cluster *cluster;
     Rpcs rpcs;

@@ -70,6 +70,8 @@ int64_t cluster_node_of_slot(const Cluster *cluster, int slot)
 void cluster_send_match(Cluster *cluster, int64_t node, const NodeMessage *kind,
                         const void *message, const Match *match)
 {
+    if (!cluster->bus)
+        return;
     Buffer body = {0};
     message_pack(&body, (Value){&kind->message, message});
     if (!cluster->outbox.length && cluster->exchanging)
@@ -85,7 +87,7 @@ void cluster_send(Cluster *cluster, int64_t node, const NodeMessage *kind, const
 {
     if (node == NODE_HERE)
         kind->receive(&(Delivery){cluster->sessions, NODE_HERE}, message);
-    else if (cluster->bus)
+    else
         cluster_send_match(cluster, node, kind, message, NULL);
 }
 

@@ -9,7 +9,7 @@ enum { PROTOCOL_VERSION = 1, MOST_OPTIONS = 8 };
 
 typedef struct {
     int64_t line_bytes, matches, moves, output_bytes, turn_ms, chat_characters, chat_burst,
-        chat_pace_ms, arena_batch, tokens, idle_ms, line_ms;
+        chat_pace_ms, arena_batch, tokens, idle_ms, line_ms, bank_ms;
 } Bounds;
 
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct {
 static const Message limits_part = {
     PART(Bounds, LIMIT(line_bytes), LIMIT(matches), LIMIT(moves), LIMIT(output_bytes),
          LIMIT(turn_ms), LIMIT(chat_characters), LIMIT(chat_burst), LIMIT(chat_pace_ms),
-         LIMIT(arena_batch), LIMIT(tokens), LIMIT(idle_ms), LIMIT(line_ms))};
+         LIMIT(arena_batch), LIMIT(tokens), LIMIT(idle_ms), LIMIT(line_ms), LIMIT(bank_ms))};
 
 static const Message option_part = {
     PART(Option, FIELD(Option, name, AS_STRING), FIELD(Option, type, AS_STRING),
@@ -97,7 +97,8 @@ void hello_send(Session *session)
                      ARENA_BATCH,
                      TOKEN_MOST,
                      (int64_t)limits_ms(set->idle_seconds),
-                     (int64_t)limits_ms(set->line_seconds)};
+                     (int64_t)limits_ms(set->line_seconds),
+                     (int64_t)limits_ms(set->bank_seconds)};
     session_push(session, &hello_push,
                  &(Hello){PROTOCOL_VERSION,
                           ORAKSIL_VERSION,

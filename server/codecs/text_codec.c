@@ -78,6 +78,7 @@ static void show_prompt(Session *session)
     Format format = session_format(session);
     write_text(&format, &session->output.bytes,
                asking ? password_prompt_value(asking) : (Value){&text_prompt, &shown}, !is_person);
+    telnet_mark_prompt(&text_codec_of(session)->lines.framer.telnet, &session->output.bytes);
     text_codec_of(session)->prompted = is_person;
 }
 

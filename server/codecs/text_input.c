@@ -43,25 +43,51 @@ static const char *take_name(const Session *session, char **line)
     return command ? command->request.name : games[game]->name;
 }
 
-// Where a command's first word names a game or a topic, it may be an alias in any message case.
-static void run_command(Session *session, const Command *command, const char *name, char *words)
+// The longer of a value's other name and, if `may_be_name`, a command's or game's; or NULL.
+static const char *take_alias(const Session *session, char **words, bool may_be_name)
 {
-    const char *field = command->request.fields->name;
-    if (!name && field && (strcmp(field, "game") == 0 || strcmp(field, "topic") == 0))
-        name = take_name(session, &words);
-    password_prompt_run(session, command, name, words);
+    char *after_value = *words, *after_name = *words;
+    const char *value = languages_resolve_alias(&session->runtime->content->languages,
+                                                LANGUAGES_VALUES, &after_value);
+    const char *name = take_name(session, &after_name);
+    bool is_name = name && (may_be_name || game_find(name) >= 0) && after_name > after_value;
+    *words = is_name ? after_name : after_value;
+    return is_name ? name : value;
 }
 
-static void play_move(Session *session, int game, char *line)
+static bool has_free_text(const Command *command)
+{
+    FIELD_EACH (&command->request, field)
+        if (field->rest || field->secret)
+            return true;
+    return false;
+}
+
+// Games, topics and values may have other names. A player's name or a room's code is never one.
+static void run_command(Session *session, const Command *command, const char *first, char *words)
+{
+    const char *field = command->request.fields->name;
+    if (!field || has_free_text(command)) {
+        password_prompt_run(session, command, first, words);
+        return;
+    }
+    Buffer spelled = {0};
+    for (bool literal = strcmp(field, "name") == 0 || strcmp(field, "room") == 0; *words;
+         literal = false) {
+        const char *alias = literal ? NULL : take_alias(session, &words, command == &command_help);
+        buffer_printf(&spelled, "%.*s ", (int)(alias ? strlen(alias) : strcspn(words, " ")),
+                      alias ? alias : words);
+        if (!alias)
+            words = after_first_word(words);
+    }
+    password_prompt_run(session, command, first, buffer_string(&spelled));
+    buffer_fini(&spelled);
+}
+
+static void play_move(Session *session, const char *line)
 {
     text_codec_of(session)->move = first_word(line);
-    char *rest = line, *spelled = NULL;
-    const char *alias =
-        languages_resolve_alias(&session->runtime->content->languages, games[game]->name, &rest);
-    if (alias)
-        spelled = memory_format("%s%s%s", alias, *rest ? " " : "", rest);
-    command_execute(session, &command_typed_move, &(MoveRequest){.move = spelled ? spelled : line});
-    free(spelled);
+    command_execute(session, &command_typed_move, &(MoveRequest){.move = line});
 }
 
 typedef struct {
@@ -98,8 +124,7 @@ static void run_line(Session *session, char *line, char *raw)
 {
     bool slashed = *line == '/' && line[1];
     line += slashed;
-    int game = place_game_in_play(session->player);
-    bool in_match = game >= 0;
+    bool in_match = place_game_in_play(session->player) >= 0;
     size_t number = (size_t)(line[0] - '1');
     if (!in_match && number < game_count && (!line[1] || line[1] == ' ')) {
         run_command(session, &command_play, games[number]->name, after_first_word(line));
@@ -113,12 +138,14 @@ static void run_line(Session *session, char *line, char *raw)
     if (command && command->verbatim && strcspn(raw, " ") < strlen(raw) &&
         strcmp(after_first_word(line), words) == 0)
         words = after_first_word(raw);
-    if (command) {
+    if (command == &command_move && *words && !strchr(words, '=')) { // which may be several words
+        play_move(session, words);
+    } else if (command) {
         run_command(session, command, NULL, words);
     } else if (name) {
         run_command(session, &command_play, name, words);
     } else if (in_match && !slashed) {
-        play_move(session, game, line);
+        play_move(session, line);
     } else {
         // Only the first word is shown again: a password may follow it.
         FirstWord word = first_word(line);

@@ -6,6 +6,9 @@
 // Of the rows that only the web page reads.
 #define LANGUAGES_PAGE_PREFIX "ui."
 
+// In the place of a game, for the rows `alias.value.WORD`: options, modes and topics of help.
+#define LANGUAGES_VALUES "value"
+
 typedef struct {
     char *word;         // folded, without spaces
     const char *target; // the row's id after "alias.": `help`, `rogue` or `rogue.attack`

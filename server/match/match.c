@@ -5,14 +5,15 @@
 
 #include "server/store/store.h"
 
-enum { FIRST_EVENT_BYTES = 128 };
+enum { FIRST_EVENT_BYTES = 128, MOVES_OF_A_REAL_MATCH = 2 };
 
 // With several seats, an entry of `moves` is a digit for the seat, one of these, and the text.
-enum { MARK_MOVE = ' ', MARK_RESIGNED = '!' };
+// The last is a resignation that happens at the same moment as the next entry's.
+enum { MARK_MOVE = ' ', MARK_RESIGNED = '!', MARK_RESIGNED_WITH_NEXT = '&' };
 
 typedef struct {
     int seat;
-    bool resigned;
+    char mark;
     const char *text; // the move, or the reason
 } MoveEntry;
 
@@ -53,6 +54,11 @@ Span match_players(const Match *match, const char *names[GAME_MOST_SEATS])
     for (size_t seat = 0; seat < count; seat++)
         names[seat] = name_of_seat(match, seat);
     return (Span){names, count};
+}
+
+void match_rename_seat(Match *match, int seat, const char *name)
+{
+    memory_set_string(name_of_seat(match, (size_t)seat), STORE_NAME_SIZE, name);
 }
 
 const char *match_answer(const Match *match)
@@ -157,6 +163,14 @@ void match_destroy(Match *match)
     free(match);
 }
 
+bool match_has_expired(const Match *match)
+{
+    EVENT_EACH (events_since(&match->events, 0), event)
+        if (event->message == &event_over)
+            return match->day && strcmp(((const Over *)event->object)->reason, "expired") == 0;
+    return false;
+}
+
 void match_unseal(Match *match)
 {
     if (match->sealed && match->status != STATUS_PLAYING) {
@@ -170,6 +184,11 @@ bool match_awaits(const Match *match, int seat)
 {
     return seat != NO_SEAT && match->outcomes[seat] == STATUS_PLAYING &&
            match->rules->awaits(match->state, seat);
+}
+
+bool match_has_finished(const Match *match, int seat)
+{
+    return match->rules->has_finished && match->rules->has_finished(match->state, seat);
 }
 
 int32_t match_turn(const Match *match, int seat)
@@ -192,10 +211,8 @@ const char *match_expand(const Match *match, int seat, char *typed)
 static void log_entry(Match *match, MoveEntry entry)
 {
     if (match->seats > 1)
-        buffer_append(
-            &match->moves,
-            (char[]){(char)('0' + entry.seat), entry.resigned ? MARK_RESIGNED : MARK_MOVE}, 2);
-    if (match->seats > 1 || !entry.resigned)
+        buffer_append(&match->moves, (char[]){(char)('0' + entry.seat), entry.mark}, 2);
+    if (match->seats > 1 || entry.mark == MARK_MOVE)
         buffer_append(&match->moves, entry.text, strlen(entry.text) + 1);
 }
 
@@ -203,11 +220,12 @@ static void log_entry(Match *match, MoveEntry entry)
 static MoveEntry parse_entry(const Match *match, const char *text)
 {
     if (match->seats == 1)
-        return (MoveEntry){.text = text};
+        return (MoveEntry){0, MARK_MOVE, text};
     int seat = text[0] - '0';
-    if (seat < 0 || seat >= match->seats || !text[1])
+    if (seat < 0 || seat >= match->seats || !text[1] ||
+        !strchr((char[]){MARK_MOVE, MARK_RESIGNED, MARK_RESIGNED_WITH_NEXT, 0}, text[1]))
         return (MoveEntry){.seat = NO_SEAT};
-    return (MoveEntry){seat, text[1] == MARK_RESIGNED, text + 2};
+    return (MoveEntry){seat, text[1], text + 2};
 }
 
 static int count_playing(const Match *match)
@@ -260,7 +278,7 @@ bool match_move(Match *match, int seat, const char *move, Refusal *refusal)
         match->events.length = length; // a mode may have set its focus already
         return false;
     }
-    log_entry(match, (MoveEntry){seat, .text = move});
+    log_entry(match, (MoveEntry){seat, MARK_MOVE, move});
     match->turns[seat]++;
     if (++match->turn >= GAME_MOST_MOVES && !match->rules->own_pace && count_playing(match))
         play_finish_together(&play, STATUS_DRAWN, "move_limit");
@@ -268,19 +286,23 @@ bool match_move(Match *match, int seat, const char *move, Refusal *refusal)
     return true;
 }
 
-void match_resign(Match *match, int seat, const char *reason)
+static void resign(Match *match, MoveEntry entry)
 {
-    assert(match->outcomes[seat] == STATUS_PLAYING);
+    assert(match->outcomes[entry.seat] == STATUS_PLAYING);
     const ModeRules *rules = match->rules;
-    Play play = play_of(match, seat, NULL);
-    log_entry(match, (MoveEntry){seat, true, reason});
+    Play play = play_of(match, entry.seat, NULL);
+    log_entry(match, entry);
     if (rules->abandon)
         rules->abandon(&play);
-    match->outcomes[seat] = STATUS_LOST;
-    tell_outcome(match, seat, reason);
+    match->outcomes[entry.seat] = STATUS_LOST;
+    match->left_early |=
+        (uint8_t)((match->turns[entry.seat] < MOVES_OF_A_REAL_MATCH) << entry.seat);
+    tell_outcome(match, entry.seat, entry.text);
+    if (entry.mark == MARK_RESIGNED_WITH_NEXT)
+        return;
     uint8_t before[GAME_MOST_SEATS];
     memcpy(before, match->outcomes, sizeof before);
-    play.reason = reason;
+    play.reason = entry.text;
     if (rules->rivals && count_playing(match) == 1)
         play_finish_together(&play, STATUS_WON, "forfeit");
     else if (count_playing(match) && rules->leave)
@@ -288,21 +310,36 @@ void match_resign(Match *match, int seat, const char *reason)
     finish_if_decided(match, before, play.reason);
 }
 
+void match_resign(Match *match, int seat, const char *reason)
+{
+    resign(match, (MoveEntry){seat, MARK_RESIGNED, reason});
+}
+
+void match_resign_together(Match *match, unsigned seats, const char *reason)
+{
+    for (int seat = 0; seat < match->seats; seat++) {
+        bool more_follow = match->rules->rivals && seats >> (seat + 1);
+        if (seats >> seat & 1 && match->outcomes[seat] == STATUS_PLAYING)
+            resign(match, (MoveEntry){seat, more_follow ? MARK_RESIGNED_WITH_NEXT : MARK_RESIGNED,
+                                      reason});
+    }
+}
+
 bool match_repeat(Match *match, const char *text)
 {
     MoveEntry entry = parse_entry(match, text);
     if (entry.seat == NO_SEAT || match->outcomes[entry.seat] != STATUS_PLAYING)
         return false;
-    if (!entry.resigned)
+    if (entry.mark == MARK_MOVE)
         return match_move(match, entry.seat, entry.text, &(Refusal){0});
-    match_resign(match, entry.seat, entry.text);
+    resign(match, entry);
     return true;
 }
 
 void match_restore_move(Match *match, const char *text)
 {
     MoveEntry entry = parse_entry(match, text);
-    if (entry.seat != NO_SEAT && !entry.resigned)
+    if (entry.seat != NO_SEAT && entry.mark == MARK_MOVE)
         match->turns[entry.seat]++;
     buffer_append(&match->moves, text, strlen(text) + 1);
 }

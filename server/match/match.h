@@ -8,7 +8,7 @@
 #include "server/games/registry.h"
 #include "server/match/match_id.h"
 
-enum { FINGERPRINT_SIZE = 17 };
+enum { FINGERPRINT_SIZE = 17, SECONDS_A_DAY = 24 * 60 * 60, DAILY_EXTRA_SECONDS = 60 * 60 };
 
 typedef struct {
     DataTable tables[GAME_MOST_FILES];
@@ -35,7 +35,9 @@ typedef struct Match {
     uint32_t saved_events, saved_moves;
     uint16_t turns[GAME_MOST_SEATS];   // a seat counts only its own moves
     uint8_t outcomes[GAME_MOST_SEATS]; // Status
+    uint16_t hint_offered; // one more than the turn at which a person was asked about it, or 0
     char fingerprint[FINGERPRINT_SIZE];
+    uint8_t left_early; // a bit for each seat that went before its second move
     int8_t seats;
     int8_t seat;       // of the player who holds it
     bool hinted;       // so only a loss counts
@@ -74,12 +76,22 @@ static inline size_t match_memory(const Match *match)
     return match->size + match->events.capacity + match->moves.capacity;
 }
 
+// A daily challenge can be finished until then, and stays sealed until then. 0 for other matches.
+static inline int64_t match_closes_at(const Match *match)
+{
+    return match->day ? ((int64_t)match->day + 1) * SECONDS_A_DAY + DAILY_EXTRA_SECONDS : 0;
+}
+
+// Whether it was lost for passing that time.
+bool match_has_expired(const Match *match);
+
 // The mode's state. If its seats play at their own pace, each has a state of the game too.
 Value match_state(const Match *match);
 Value match_seat_state(const Match *match, int seat);
 void *match_options(const Match *match);
 // Points `names` at each seat's, and returns them. A single seat has no name.
 Span match_players(const Match *match, const char *names[GAME_MOST_SEATS]);
+void match_rename_seat(Match *match, int seat, const char *name);
 // The secret of a finished match, or "".
 const char *match_answer(const Match *match);
 
@@ -88,12 +100,17 @@ bool match_awaits(const Match *match, int seat);
 int32_t match_turn(const Match *match, int seat);
 int32_t match_measure(const Match *match, int seat);
 
+// Whether the seat has played its own part to the end, and only waits for the result.
+bool match_has_finished(const Match *match, int seat);
+
 extern const Message refusal_not_your_turn;
 
-// These three append to the events, and need a seat whose outcome is open.
+// These append to the events, and need a seat whose outcome is open.
 bool match_move(Match *match, int seat, const char *move, Refusal *refusal);
-// The seat loses, and any others go on. `reason` is "left", "resigned" or "timeout".
+// The seat loses, and any others go on. `reason` is "left", "resigned", "timeout" or "expired".
 void match_resign(Match *match, int seat, const char *reason);
+// The same for each seat whose bit is set, so that none of them wins by outlasting another.
+void match_resign_together(Match *match, unsigned seats, const char *reason);
 // The move that a person's shorthand stands for. It may rewrite `typed`.
 const char *match_expand(const Match *match, int seat, char *typed);
 

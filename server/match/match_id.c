@@ -1,6 +1,8 @@
 #include "server/match/match_id.h"
 
-enum { NUMBER_BITS = 40, LAST_EPOCH = (1 << 20) - 1 };
+#include "server/store/store.h"
+
+enum { NUMBER_BITS = 40 };
 
 int64_t match_id_before_first(int64_t epoch)
 {
@@ -10,7 +12,7 @@ int64_t match_id_before_first(int64_t epoch)
 MatchName match_name(int64_t id)
 {
     MatchName name = {""};
-    char *end = buffer_put_int(name.text, id >> NUMBER_BITS & LAST_EPOCH);
+    char *end = buffer_put_int(name.text, (int64_t)((uint64_t)id >> NUMBER_BITS));
     *end++ = '-';
     *buffer_put_int(end, id & ((INT64_C(1) << NUMBER_BITS) - 1)) = '\0';
     return name;
@@ -27,7 +29,7 @@ static int64_t read_number(const char **text, char end, int64_t most)
 
 int64_t match_id_of(const char *name)
 {
-    int64_t epoch = read_number(&name, '-', LAST_EPOCH);
+    int64_t epoch = read_number(&name, '-', STORE_LAST_EPOCH);
     int64_t number = epoch ? read_number(&name, '\0', (INT64_C(1) << NUMBER_BITS) - 1) : 0;
     return number ? epoch << NUMBER_BITS | number : 0;
 }

@@ -13,6 +13,8 @@ Value match_view(const Match *match, int seat, GameScratch *scratch)
     head->seat = seat;
     head->turn = match_turn(match, seat);
     head->status = seat == NO_SEAT ? match->status : match->outcomes[seat];
+    head->hinted = match->hinted;
+    head->closes_at = match_closes_at(match);
     head->your_turn = match_awaits(match, seat);
     head->revealed = match->status != STATUS_PLAYING && !match->sealed;
     return (Value){match->rules->show((SeatState){game, match->state, seat}, scratch), scratch};

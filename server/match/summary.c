@@ -4,10 +4,11 @@
 
 static_assert((int)GAME_MOST_SEATS <= STORE_MOST_SEATS, "a stored id holds the seat");
 
-const Message summary_part = {PART(
-    Summary, FIELD_NAMED("match", Summary, match.text, AS_CHARS), FIELD(Summary, game, AS_CHARS),
-    FIELD(Summary, mode, AS_CHARS), FIELD(Summary, outcome, AS_CHARS),
-    FIELD(Summary, score, AS_FLAT_VALUE), FIELD(Summary, ended_at, AS_INT))};
+const Message summary_part = {
+    PART(Summary, FIELD_NAMED("match", Summary, match.text, AS_CHARS),
+         FIELD(Summary, game, AS_CHARS), FIELD(Summary, mode, AS_CHARS),
+         FIELD(Summary, outcome, AS_CHARS), FIELD(Summary, score, AS_FLAT_VALUE),
+         FIELD(Summary, ended_at, AS_INT), FIELD(Summary, hinted, AS_BOOL, .optional = true))};
 
 FinishedMatch summary_of_match(const Match *match)
 {
@@ -21,6 +22,8 @@ FinishedMatch summary_of_match(const Match *match)
         .measure = match_measure(match, match->seat),
         .ended_at = match->ended_at,
         .day = match->day,
+        .hinted = match->hinted,
+        .practice = match->mode == MODE_PRACTICE,
     };
 }
 
@@ -31,6 +34,7 @@ void summaries_add(void *summaries, const FinishedMatch *match)
     SET_STRING(summary->game, match->game);
     SET_STRING(summary->mode, match->mode);
     SET_STRING(summary->outcome, match->outcome);
+    summary->hinted = match->hinted;
     summary->ended_at = match->ended_at;
     summary->measure = (int32_t)match->measure;
 }

@@ -9,6 +9,7 @@ typedef struct {
     char game[GAME_LONGEST_NAME + 1], mode[16], outcome[8];
     int64_t ended_at;
     int32_t measure;
+    bool hinted;
     Value score; // points at `measure` once summaries_link() has run
 } Summary;
 

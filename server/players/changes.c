@@ -11,13 +11,25 @@ static size_t bytes_of(const Match *match)
     return match->size + match->events.length + match->moves.length;
 }
 
-static void drop_oldest_finished(Changes *changes, MemoryBudget *memory)
+static size_t real_count(const Changes *changes)
 {
-    Match *oldest = *BUFFER_ITEMS(&changes->finished, Match *);
-    buffer_splice(&changes->finished, 0, sizeof(Match *), NULL, 0);
-    changes->bytes -= bytes_of(oldest);
-    memory->unsaved -= bytes_of(oldest);
-    match_destroy(oldest);
+    return BUFFER_COUNT(&changes->finished, Match *) - changes->practice_count;
+}
+
+// The store would drop it at once. Practice and real matches each have their own room there.
+static void drop_oldest_of_kind(Changes *changes, bool practice, MemoryBudget *memory)
+{
+    if ((practice ? changes->practice_count : real_count(changes)) < STORE_HISTORY_KEPT)
+        return;
+    Match **all = BUFFER_ITEMS(&changes->finished, Match *);
+    size_t place = 0;
+    while ((all[place]->mode == MODE_PRACTICE) != practice)
+        place++;
+    changes->practice_count -= practice;
+    changes->bytes -= bytes_of(all[place]);
+    memory->unsaved -= bytes_of(all[place]);
+    match_destroy(all[place]);
+    buffer_splice(&changes->finished, place * sizeof(Match *), sizeof(Match *), NULL, 0);
 }
 
 void changes_add_finished(Player *player, const Match *match)
@@ -26,16 +38,34 @@ void changes_add_finished(Player *player, const Match *match)
     Changes *pending = &player->registration->pending;
     if (match->saved_events)
         *BUFFER_PUSH(&pending->closed, int64_t) = match->id;
-    if (BUFFER_COUNT(&pending->finished, Match *) == STORE_HISTORY_KEPT)
-        drop_oldest_finished(pending, memory);
+    drop_oldest_of_kind(pending, match->mode == MODE_PRACTICE, memory);
     if (player->players->saver.failing && memory->unsaved > memory->limit / 3)
         return;
     Match *copy = *BUFFER_PUSH(&pending->finished, Match *) = match_copy(match, 0, 0);
     if (copy->day)
         match_unseal(copy); // the store keeps it closed by its day
     saver_add_bytes(player, copy->events.length);
+    pending->practice_count += match->mode == MODE_PRACTICE;
     pending->bytes += bytes_of(copy);
     memory->unsaved += bytes_of(copy);
+}
+
+void changes_add_preferences(Player *player)
+{
+    Registration *registration = player->registration;
+    if (!registration)
+        return;
+    registration->preferences.watchable = player->watchable;
+    registration->pending.preferences = registration->preferences;
+    registration->pending.has_preferences = true;
+    saver_touch(player);
+}
+
+void changes_add_ignored(Player *player)
+{
+    if (player->registration)
+        player->registration->pending.has_ignored = true;
+    saver_touch(player);
 }
 
 // Gives back the finished matches that do not fit in `room`, and returns what is left of that.
@@ -49,6 +79,8 @@ static int64_t limit_finished(Changes *changes, Changes *later, int64_t room)
             continue;
         }
         *BUFFER_PUSH(&later->finished, Match *) = *match;
+        later->practice_count += (*match)->mode == MODE_PRACTICE;
+        changes->practice_count -= (*match)->mode == MODE_PRACTICE;
         later->bytes += bytes_of(*match);
         changes->bytes -= bytes_of(*match);
     }
@@ -64,7 +96,10 @@ Changes changes_take(Player *player)
     changes.player = player;
     changes.id = player->id;
     changes.lease = registration->lease;
-    ranking_diff(&player->counters, &registration->saved, &changes.scores);
+    if (changes.has_ignored)
+        buffer_append(&changes.ignored, player->ignored.data, player->ignored.length);
+    ranking_diff(&player->counters, &registration->saved, runtime_today(player->players->runtime),
+                 &changes.scores);
     counters_diff(&player->counters, &registration->saved, &changes.counters);
     int64_t room = INT64_MAX;
     if (registration->spread_over_batches)
@@ -112,19 +147,21 @@ static void write_matches(const Changes *changes, Store *store)
 
 void changes_write(Changes *changes, Store *store)
 {
-    StoreStatus status = store_batch_player(store, changes->id, changes->lease,
-                                            (int64_t)BUFFER_COUNT(&changes->finished, Match *));
+    StoreStatus status =
+        store_batch_player(store, changes->id, changes->lease, (int64_t)real_count(changes));
     changes->lost = status == STORE_TAKEN;
     if (status != STORE_OK)
         return;
     if (changes->has_preferences)
         store_batch_preferences(store, &changes->preferences);
+    if (changes->has_ignored)
+        store_batch_ignored(store, &changes->ignored);
     BUFFER_EACH (&changes->counters, CounterChange, change)
         store_batch_counter(store, change);
     BUFFER_EACH (&changes->scores, ScoreChange, change)
         store_batch_score(store, change->board.text, change->score);
-    BUFFER_EACH (&changes->daily, DailyResult, result)
-        store_batch_daily(store, result);
+    BUFFER_EACH (&changes->daily, DailyAttempt, attempt)
+        store_batch_daily(store, attempt);
     write_matches(changes, store);
 }
 
@@ -144,4 +181,5 @@ void changes_fini(Changes *changes, MemoryBudget *memory)
     buffer_fini(&changes->scores);
     buffer_fini(&changes->closed);
     buffer_fini(&changes->daily);
+    buffer_fini(&changes->ignored);
 }

@@ -15,14 +15,18 @@ typedef struct {
     Buffer open;     // Match *
     Buffer closed;   // int64_t: matches that the store holds as open
     Buffer finished; // Match *
-    Buffer daily;    // DailyResult
+    Buffer daily;    // DailyAttempt
+    Buffer ignored;  // int64_t: the whole list
     Preferences preferences;
-    bool has_preferences;
-    size_t bytes; // that `finished` holds
+    bool has_preferences, has_ignored;
+    size_t bytes, practice_count; // in `finished`
 } Changes;
 
 // The match has just ended. While the store fails, only so many replays can wait.
 void changes_add_finished(Player *player, const Match *match);
+// For a guest these two do nothing.
+void changes_add_preferences(Player *player);
+void changes_add_ignored(Player *player);
 // Takes all that the player has pending. Of a `spread_over_batches` one it takes about so many
 // bytes, and leaves it so if more may be left.
 enum { CHANGES_SPREAD_BYTES = 256 << 10 };

@@ -57,7 +57,8 @@ StoreStatus loader_step(Loader *loader, Store *store, const Content *content, in
     loader->content = content;
     if (!loader->has_counters) {
         loader->has_counters = true;
-        return counters_load(&loader->counters, store, account);
+        StoreStatus status = counters_load(&loader->counters, store, account);
+        return status == STORE_OK ? store_read_ignored(store, account, &loader->ignored) : status;
     }
     int32_t set_aside = loader->set_aside;
     StoreStatus status = store_read_open_match(store, account, loader->last_match, on_text, loader);
@@ -90,9 +91,15 @@ Player *loader_install(Loader *loader, Players *players, const Account *account)
     if (player)
         return player;
     player = player_create(players, account, false);
-    LIST_EACH (&loader->matches, Match, link, match) {
-        list_remove(&loader->matches, &match->link);
-        player_keep_match(player, match);
+    player->ignored = loader->ignored;
+    loader->ignored = (Buffer){0};
+    while (loader->matches.count) {
+        Match *oldest = LIST_ITEM(loader->matches.first, Match, link);
+        LIST_EACH (&loader->matches, Match, link, match)
+            if (match->started_at < oldest->started_at)
+                oldest = match;
+        list_remove(&loader->matches, &oldest->link);
+        player_keep_match(player, oldest);
     }
     take_counters(loader, player);
     return player;
@@ -105,5 +112,6 @@ void loader_fini(Loader *loader)
     if (loader->reading)
         match_destroy(loader->reading);
     counters_fini(&loader->counters);
+    buffer_fini(&loader->ignored);
     *loader = (Loader){0};
 }

@@ -6,6 +6,7 @@
 // Zeroed is ready.
 typedef struct {
     Counters counters;
+    Buffer ignored;
     List matches;
     size_t bytes; // of those
     int64_t last_match;

@@ -8,6 +8,7 @@ sources = files(
   'player.c',
   'player_matches.c',
   'reconnect_grace.c',
+  'rescore.c',
   'results.c',
   'saver.c',
   'token.c',

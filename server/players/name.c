@@ -11,14 +11,21 @@ const Message refusal_bad_name = {REFUSAL("bad_name", "error.bad_name")};
 const Message refusal_name_taken = {REFUSAL("name_taken", "error.name_taken")};
 const Message refusal_no_player = {REFUSAL("no_player", "error.no_player")};
 
+static bool is_valid(const char *text)
+{
+    size_t count = unicode_count(text);
+    return count >= NAME_FEWEST && count <= NAME_MOST && unicode_is_word(text, "_-");
+}
+
+// It is shown as typed, unless only its compared form is letters, as with ① for 1.
 bool name_parse(const char *text, Name *name, Refusal *refusal)
 {
-    char *shown = unicode_nfkc(text), *key = unicode_fold(shown);
-    size_t count = unicode_count(shown);
-    bool valid = count >= NAME_FEWEST && count <= NAME_MOST && unicode_is_word(shown, "_-");
-    SET_STRING(name->shown, shown);
+    char *typed = unicode_nfc(text), *normal = unicode_nfkc(text), *key = unicode_fold(normal);
+    bool valid = is_valid(normal);
+    SET_STRING(name->shown, !valid || is_valid(typed) ? typed : normal);
     SET_STRING(name->key, key);
-    free(shown);
+    free(typed);
+    free(normal);
     free(key);
     if (!valid)
         *refusal = (Refusal){.kind = &refusal_bad_name, .min = NAME_FEWEST, .max = NAME_MOST};

@@ -58,6 +58,12 @@ PlaceView place_view(const Player *player)
     return player->place ? player->place->kind->view(player->place) : (PlaceView){0};
 }
 
+bool place_is_binding(const Player *player)
+{
+    PlaceView view = place_view(player);
+    return view.seated && !view.finished;
+}
+
 int place_game_in_play(const Player *player)
 {
     if (player->current)

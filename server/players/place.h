@@ -14,7 +14,8 @@ typedef struct {
     char room[ROOM_CODE_SIZE]; // empty in the queue, or when following a player
     int32_t game;              // of the room or the queue
     bool private, playing;
-    bool seated; // in the running match
+    bool seated;   // in the running match
+    bool finished; // its own part of that match, so it may go and keep the result
     MatchName match;
 } PlaceView;
 
@@ -51,6 +52,8 @@ void place_catch_up(Player *player);
 void place_update(Player *player);
 PlaceView place_view(const Player *player);
 
+// Whether leaving would lose it a match.
+bool place_is_binding(const Player *player);
 // The game in which a typed line would be a move, or -1.
 int place_game_in_play(const Player *player);
 // Whether it plays or watches a running match, and so has a board to look at.

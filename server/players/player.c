@@ -39,6 +39,7 @@ Player *player_create(Players *players, const Account *account, bool is_proxy)
     *player = (Player){.players = players,
                        .id = account->id,
                        .is_proxy = is_proxy,
+                       .watchable = account->preferences.watchable,
                        .listed = !is_proxy,
                        .badges_as_of = players->runtime->reloads};
     Player *guest = player->listed ? player_find(players, player->id) : NULL;
@@ -62,7 +63,8 @@ Player *player_create_guest(Players *players)
 
 void player_release(Player *player)
 {
-    if (player->session || player->place || player->grace || saver_needs(player))
+    if (player->session || player->place || player->grace || player->awaited_results ||
+        saver_needs(player))
         return;
     player_unlist(player);
     charge_fini(&player->charge);
@@ -97,6 +99,10 @@ void player_register(Player *player, const Account *account)
         HASH_ADD_STR(player->players->by_name, key, registration);
     LIST_EACH (&player->finished, Match, link, match)
         changes_add_finished(player, match);
+    if (player->ignored.length)
+        changes_add_ignored(player);
+    if (player->watchable != account->preferences.watchable)
+        changes_add_preferences(player);
     player_count_memory(player);
 }
 
@@ -105,6 +111,7 @@ void player_unlist(Player *player)
     if (!player->listed)
         return;
     player->listed = false;
+    player->awaited_results = 0;
     HASH_DEL(player->players->by_id, player);
     if (player->registration)
         HASH_DEL(player->players->by_name, player->registration);
@@ -163,4 +170,18 @@ int64_t *player_find_ignored(const Player *player, int64_t id)
         if (*ignored == id)
             return ignored;
     return NULL;
+}
+
+bool player_toggle_ignored(Player *player, int64_t id)
+{
+    Buffer *ignored = &player->ignored;
+    const int64_t *found = player_find_ignored(player, id);
+    if (found ||
+        BUFFER_COUNT(ignored, int64_t) == PLAYER_MOST_IGNORED) // when full, the oldest goes
+        buffer_splice(ignored, found ? (size_t)((const char *)found - ignored->data) : 0, sizeof id,
+                      NULL, 0);
+    if (!found)
+        *BUFFER_PUSH(ignored, int64_t) = id;
+    changes_add_ignored(player);
+    return !found;
 }

@@ -37,7 +37,10 @@ struct Player {
     bool watchable;
     bool is_proxy; // for a player on another node
     bool listed;   // it can be found; not so a proxy, or one deleted or lost to another node
-    uint16_t badges_as_of; // the count of reloads
+    uint8_t practice_kept;    // in `finished`
+    int32_t earliest_daily;   // no open daily challenge is older; 0 if there is none
+    uint32_t awaited_results; // of races that it has finished and left
+    uint16_t badges_as_of;    // the count of reloads
     Counters counters;
     BadgeSet badges;
     Charge charge;
@@ -73,7 +76,7 @@ struct Players {
 Player *player_create_guest(Players *players);
 // For an account, or with an empty name for a guest on another node.
 Player *player_create(Players *players, const Account *account, bool is_proxy);
-// Destroys the player unless a session, a place, a ticket or the saver still needs it.
+// Destroys the player unless a session, a place, a ticket, a race or the saver still needs it.
 void player_release(Player *player);
 // A guest's counters and matches go to the store with the next batch.
 void player_register(Player *player, const Account *account);
@@ -97,6 +100,8 @@ ShownName player_shown_name(const Player *player);
 const char *player_name(const Player *player);
 // Its place in `ignored`, or NULL.
 int64_t *player_find_ignored(const Player *player, int64_t id);
+// Returns whether that player is ignored now.
+bool player_toggle_ignored(Player *player, int64_t id);
 
 static inline bool player_is_bot(const Player *player)
 {

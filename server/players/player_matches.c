@@ -2,25 +2,53 @@
 
 enum { FINISHED_KEPT = 16 };
 
+void players_name_match(Players *players, Match *match)
+{
+    match->id =
+        match_id_before_first(store_epoch(players->runtime->store)) + ++players->matches_started;
+    match->started_at = runtime_time(players->runtime);
+}
+
 Match *players_create_match(Players *players, MatchPlan *plan)
 {
-    Runtime *runtime = players->runtime;
-    plan->id = match_id_before_first(store_epoch(runtime->store)) + ++players->matches_started;
-    plan->data = &runtime->content->games[plan->game];
+    plan->data = &players->runtime->content->games[plan->game];
     Match *match = match_create(plan);
-    match->started_at = runtime_time(runtime);
+    players_name_match(players, match);
     return match;
 }
 
-static void forget_oldest_finished(Player *player)
+// There must be one of that kind.
+static void forget_oldest_of_kind(Player *player, bool practice)
 {
     Match *oldest = LIST_ITEM(player->finished.first, Match, link);
+    while ((oldest->mode == MODE_PRACTICE) != practice)
+        oldest = LIST_ITEM(oldest->link.next, Match, link);
     list_remove(&player->finished, &oldest->link);
+    player->practice_kept -= practice;
     if (player->current == oldest)
         player->current = NULL;
     player->match_bytes -= oldest->counted;
     match_destroy(oldest);
     player_count_memory(player);
+}
+
+// Practice goes first, and has room of its own, so that it never displaces a real match.
+static void forget_oldest_finished(Player *player)
+{
+    forget_oldest_of_kind(player, player->practice_kept > 0);
+}
+
+static void keep_finished(Player *player, Match *match)
+{
+    bool practice = match->mode == MODE_PRACTICE;
+    if ((practice ? player->practice_kept : player->finished.count - player->practice_kept) ==
+        FINISHED_KEPT)
+        forget_oldest_of_kind(player, practice);
+    while (player->finished.count &&
+           player->match_bytes > memory_budget_player_share(player->players->runtime))
+        forget_oldest_finished(player);
+    list_append(&player->finished, &match->link);
+    player->practice_kept += practice;
 }
 
 void player_keep_match(Player *player, Match *match)
@@ -29,13 +57,11 @@ void player_keep_match(Player *player, Match *match)
     players->open_matches -= player->matches.count;
     if (match->status == STATUS_PLAYING) {
         list_include(&player->matches, &match->link);
+        if (match->day && (!player->earliest_daily || match->day < player->earliest_daily))
+            player->earliest_daily = match->day;
     } else {
         list_exclude(&player->matches, &match->link);
-        while (player->finished.count == FINISHED_KEPT ||
-               (player->finished.count &&
-                player->match_bytes > memory_budget_player_share(players->runtime)))
-            forget_oldest_finished(player);
-        list_append(&player->finished, &match->link);
+        keep_finished(player, match);
     }
     players->open_matches += player->matches.count;
     size_t bytes = match_memory(match);

@@ -3,7 +3,9 @@
 
 #include "server/players/player.h"
 
-// Fills in the plan's id and data, and starts the match. Nobody holds it yet.
+// Gives a match that starts now its id and its time.
+void players_name_match(Players *players, Match *match);
+// Fills in the plan's data, and starts the match. Nobody holds it yet.
 Match *players_create_match(Players *players, MatchPlan *plan);
 // Takes a match that the player may hold already, and files it as open or as finished.
 void player_keep_match(Player *player, Match *match);

@@ -27,28 +27,43 @@ static void count_events(Player *player, const Match *match, size_t offset)
     buffer_fini(&scratch);
 }
 
-int64_t results_arena_value(const Match *match)
+void results_complete_arena_batch(Arena *arena)
 {
-    const Game *game = games[match->game];
-    if (match->status != STATUS_WON)
-        return game->arena.loss;
-    return game->more_is_better ? 100 : MIN(match_measure(match, 0), game->arena.loss);
+    arena->finished.matches = ARENA_BATCH;
+    arena->ranked = (Ranked){ARENA_BATCH, arena->points};
 }
 
-static void count_daily(Player *player, const Match *match, Daily *daily)
+static void count_arena(const Match *match, Arena *arena)
+{
+    arena_sample_add(&arena->finished, match->status == STATUS_WON, match_measure(match, 0));
+    arena->points += games[match->game]->points(match->state, match->status);
+    if (arena->finished.matches >= ARENA_BATCH)
+        results_complete_arena_batch(arena);
+}
+
+static void count_daily(Player *player, const Match *match)
 {
     const Game *game = games[match->game];
-    // After its day the key is public, so a late finish says nothing.
-    if (match->day != runtime_today(player->players->runtime))
+    bool won = match->status == STATUS_WON;
+    *BUFFER_PUSH(&player->registration->pending.daily, DailyAttempt) =
+        (DailyAttempt){match->day, game->name, .finished = true, .won = won,
+                       .measure = won || game->more_is_better ? match_measure(match, 0) : 0};
+}
+
+static void count_queue_result(Player *player, const Match *match, const QueueResult *queued)
+{
+    const Runtime *runtime = player->players->runtime;
+    Standing *standing = counters_standing(&player->counters, match->game);
+    if (queued->left_early)
+        early_exits_add(&standing->early_exits, runtime_time(runtime));
+    if (!queued->rival)
         return;
-    daily->finished = true;
-    daily->won = match->status == STATUS_WON;
-    daily->measure = daily->won || game->more_is_better ? match_measure(match, 0) : 0;
-    *BUFFER_PUSH(&player->registration->pending.daily, DailyResult) =
-        (DailyResult){match->day, game->name, daily->won, (int32_t)daily->measure, 1};
+    rating_update(&standing->rating, queued->rival, queued->rivals_rating, match->status,
+                  runtime_today(runtime));
+    rated_pairs_add(&player->counters.rated_pairs, queued->rival, runtime_today(runtime));
 }
 
-static void count_standing(Player *player, const Match *match, const Rating *rival)
+static void count_standing(Player *player, const Match *match, const QueueResult *queued)
 {
     const Game *game = games[match->game];
     Standing *standing = counters_standing(&player->counters, match->game);
@@ -56,16 +71,14 @@ static void count_standing(Player *player, const Match *match, const Rating *riv
         standing->together.played++;
         standing->together.won += match->status == STATUS_WON;
     }
-    if (rival)
-        standing->rating = ranking_rate(&standing->rating, rival, match->status);
+    if (queued)
+        count_queue_result(player, match, queued);
     if (match->ranked && !match->hinted)
         standing->ranked.points += game->points(match->state, match->status);
     if (match->day)
-        count_daily(player, match, &standing->daily);
-    if (match->mode == MODE_ARENA) {
-        sample_add(&standing->arena.finished, results_arena_value(match), 1);
-        standing->arena.ever.points += game->points(match->state, match->status);
-    }
+        count_daily(player, match);
+    if (match->mode == MODE_ARENA)
+        count_arena(match, &standing->arena);
 }
 
 void results_recount_badges(Player *player)
@@ -75,7 +88,7 @@ void results_recount_badges(Player *player)
     player->badges_as_of = runtime->reloads;
 }
 
-BadgeSet results_count(Player *player, Match *match, size_t offset, const Rating *rival)
+BadgeSet results_count(Player *player, Match *match, size_t offset, const QueueResult *queued)
 {
     const Runtime *runtime = player->players->runtime;
     if (player->badges_as_of != runtime->reloads) // the bits may stand for other badges now
@@ -88,7 +101,7 @@ BadgeSet results_count(Player *player, Match *match, size_t offset, const Rating
     } else {
         match->ended_at = runtime_time(runtime);
         if (player->registration || match->seats > 1) // a guest who plays alone has no standing
-            count_standing(player, match, rival);
+            count_standing(player, match, queued);
         if (player->registration)
             changes_add_finished(player, match);
     }
@@ -101,6 +114,23 @@ BadgeSet results_count(Player *player, Match *match, size_t offset, const Rating
     return earned;
 }
 
+void results_expire_dailies(Player *player)
+{
+    int32_t open_day = runtime_first_open_day(player->players->runtime);
+    if (!player->earliest_daily || player->earliest_daily >= open_day)
+        return;
+    player->earliest_daily = 0;
+    LIST_EACH (&player->matches, Match, link, match) {
+        if (match->day >= open_day) {
+            player_keep_match(player, match);
+        } else if (match->day) {
+            size_t offset = match->events.length;
+            match_resign(match, 0, "expired");
+            results_count(player, match, offset, NULL);
+        }
+    }
+}
+
 void results_take_changes(Player *player, const char *changes, bool stored)
 {
     if (!changes || !*changes)
@@ -111,4 +141,11 @@ void results_take_changes(Player *player, const char *changes, bool stored)
     else if (player->registration)
         counters_apply(&player->registration->saved, changes);
     results_recount_badges(player);
+}
+
+void results_keep_far_match(Player *player, Match *match, bool stored)
+{
+    if (player->registration && !stored)
+        changes_add_finished(player, match);
+    player_keep_match(player, match);
 }

@@ -173,10 +173,7 @@ static void keep_match(Player *player, const Match *match, const ProxyReport *re
 {
     if (match->status == STATUS_PLAYING || report->seat < 0 || report->seat >= match->seats)
         return;
-    Match *copy = match_seat_copy(match, report->seat);
-    if (player->registration && !report->stored)
-        changes_add_finished(player, copy);
-    player_keep_match(player, copy);
+    results_keep_far_match(player, match_seat_copy(match, report->seat), report->stored);
 }
 
 static void finish_request(Task *task)
@@ -279,7 +276,7 @@ static const Message place_part = {PART(
     FIELD(PlaceView, role, AS_ENUM(NAMES("none", "player", "spectator", "queued", "follower"))),
     FIELD(PlaceView, room, AS_CHARS), FIELD(PlaceView, private, AS_BOOL),
     FIELD(PlaceView, playing, AS_BOOL), FIELD(PlaceView, seated, AS_BOOL),
-    FIELD_NAMED("match", PlaceView, match.text, AS_CHARS))};
+    FIELD(PlaceView, finished, AS_BOOL), FIELD_NAMED("match", PlaceView, match.text, AS_CHARS))};
 
 #define REPORT(output_field)                                                                  \
     NODE_MESSAGE("report", ProxyReport, FIELD(ProxyReport, proxy, AS_INT), output_field,      \

@@ -216,8 +216,8 @@ static void on_identity(const Delivery *delivery, const void *message)
         place_catch_up(guest);
         if (guest->place)
             place_take(guest->place, player);
-        place_update(player);
         session_become(&proxy->session, player);
+        place_update(player);
     }
     if (player) {
         counters_fini(&proxy->told);

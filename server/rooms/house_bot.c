@@ -18,10 +18,11 @@ typedef struct BotJob {
     char move[ADVICE_SIZE];
 } BotJob;
 
-// The bots' time is the host's.
+// The bots' time is the host's, or that of the last person to leave.
 static Quota *quota_of(const Room *room)
 {
-    return room_host(room)->place.player->charge.quota;
+    const Member *host = room_host(room);
+    return host ? host->place.player->charge.quota : room->charge.quota;
 }
 
 // Once only bots still race, nobody needs time to follow them, but they slow down as they cost
@@ -39,6 +40,8 @@ uint64_t house_bots_pause_ms(const Room *room)
 
 static bool has_audience(const Room *room)
 {
+    if (room->departed.length)
+        return true;
     LIST_EACH (&room->players, Member, link, member)
         if (member_session(member) || (member->place.player && member->place.player->registration &&
                                        member_is_seated(member)))

@@ -4,6 +4,7 @@
 
 #include "common/unicode.h"
 #include "server/players/player_matches.h"
+#include "server/rooms/departed.h"
 #include "server/rooms/house_bot.h"
 #include "server/rooms/room_match.h"
 
@@ -28,6 +29,19 @@ static void take_name(Place *place)
     HASH_ADD_STR(rooms_of(member->room->sessions)->members, key, member);
 }
 
+static void update(Place *place)
+{
+    Member *member = (Member *)place;
+    ShownName former;
+    SET_STRING(former.text, member->name);
+    take_name(place);
+    if (member->spectator || strcmp(former.text, member->name) == 0)
+        return;
+    if (member_is_seated(member))
+        match_rename_seat(member->room->match, member->seat, member->name);
+    room_announce_rename(member->room, former.text, member->name);
+}
+
 Member *member_find(const Sessions *sessions, const char *name)
 {
     char *key = unicode_fold(name);
@@ -46,21 +60,26 @@ static PlaceView view(const Place *place)
                        .private = room->private,
                        .playing = room_is_playing(room),
                        .seated = member_is_seated(member)};
+    shown.finished = shown.seated && match_has_finished(room->match, member->seat);
     SET_STRING(shown.room, room->code);
     if (room->match)
         shown.match = match_name(room->match->id);
     return shown;
 }
 
-// Each player of a room counts all of it, with the copy that a house bot thinks on.
+// With the copy that a house bot thinks on.
+static size_t memory_of_room(const Room *room)
+{
+    const Match *match = room->match;
+    return sizeof(Room) + GAME_MOST_SEATS * sizeof(Member) +
+           (match ? match_memory(match) + match->size : 0);
+}
+
+// Each player of a room counts all of it.
 static size_t memory(const Place *place)
 {
     const Member *member = (const Member *)place;
-    const Match *match = member->room->match;
-    if (member->spectator)
-        return 0;
-    return sizeof(Room) + GAME_MOST_SEATS * sizeof(Member) +
-           (match ? match_memory(match) + match->size : 0);
+    return member->spectator ? 0 : memory_of_room(member->room);
 }
 
 static void catch_up(Place *place)
@@ -99,19 +118,21 @@ void member_destroy(Member *member)
 
 void member_leave(Member *member)
 {
+    Room *room = member->room;
     member->leaving = true;
-    if (member_is_seated(member))
+    if (view(&member->place).finished && member->place.player)
+        departed_add(member);
+    else if (member_is_seated(member))
         room_match_resign(member, "left");
+    if (!member->spectator && member->place.player)
+        charge_move(&room->charge, member->place.player->charge.quota);
     Member left = *member;
     member_destroy(member);
     if (left.spectator)
         return;
-    if (!room_host(left.room)) {
-        room_close(left.room, "empty");
-        return;
-    }
-    room_announce(left.room, "left", left.name, NULL);
-    members_drop_absent(left.room);
+    if (room_host(room))
+        room_announce(room, "left", left.name, NULL);
+    members_review(room);
 }
 
 static void leave(Place *place)
@@ -130,29 +151,29 @@ static bool may_come_back(const Member *member)
 static void disconnect(Place *place)
 {
     Member *member = (Member *)place;
-    Room *room = member->room;
-    // A finished racer's result stands.
-    bool has_finished = member_is_seated(member) && room->rules->own_pace &&
-                        !match_awaits(room->match, member->seat);
-    if (!may_come_back(member) && !has_finished) {
+    if (!may_come_back(member)) {
         member_leave(member);
     } else if (!member->spectator) {
-        room_announce(room, "away", member->name, NULL);
-        members_drop_absent(room);
+        member->was_away = true;
+        member->ready = false;
+        room_announce(member->room, "away", member->name, NULL);
+        members_review(member->room);
     }
 }
 
-void members_drop_absent(Room *room)
+void members_review(Room *room)
 {
-    bool wanted = false;
     LIST_EACH (&room->players, Member, link, member) {
-        if (member->place.player && !may_come_back(member) && !member_is_seated(member)) {
-            member_leave(member); // which drops the rest
+        if (member->place.player && !may_come_back(member)) {
+            member_leave(member); // which reviews the rest
             return;
         }
-        wanted |= may_come_back(member);
     }
-    if (!wanted) // only guests who finished their race and went
+    if (room_host(room))
+        room_match_start_if_ready(room, NULL);
+    else if (room->departed.length)
+        charge_set(&room->charge, memory_of_room(room));
+    else
         room_close(room, "empty");
 }
 
@@ -160,7 +181,7 @@ static const PlaceKind member_kind = {.view = view,
                                       .leave = leave,
                                       .disconnect = disconnect,
                                       .catch_up = catch_up,
-                                      .update = take_name,
+                                      .update = update,
                                       .memory = memory};
 
 Member *member_of(const Player *player)
@@ -219,6 +240,11 @@ Member *member_rejoin(Session *session, const Session *except)
         return NULL;
     if (member_is_seated(member))
         player->current = NULL;
+    if (member->was_away) { // the host's role stays where it has gone
+        list_remove(&member->room->players, &member->link);
+        list_append(&member->room->players, &member->link);
+        member->was_away = false;
+    }
     if (!member->spectator)
         room_announce(member->room, "back", member->name, except);
     house_bots_think(member->room);

@@ -12,10 +12,14 @@ struct Member {
     int matches_seen;          // likewise
     Strength strength;
     int seat;   // in the room's match, or NO_SEAT
-    bool ready; // for a rematch
+    bool ready; // for the next match
+    bool was_away;
     bool leaving;
     bool due; // a house bot whose pause is over
     Deadline clock;
+    bool clock_runs; // a person's
+    uint64_t awaited_since;
+    uint64_t bank_ms; // as of then
     char name[STORE_NAME_SIZE];
     char *key; // in `members`, or NULL
     UT_hash_handle hh;
@@ -44,11 +48,13 @@ static inline bool member_is_seated(const Member *member)
 // The session has just taken its player over, here or on another node. It gets any place that a
 // proxy has kept for it, and all but `except` are told. NULL if it is in no room here.
 Member *member_rejoin(Session *session, const Session *except);
-// Loses a running match, and frees it. A room closes behind its last person.
+// Loses a running match, unless it has finished its part, and frees it. A room closes behind its
+// last person.
 void member_leave(Member *member);
 // Frees it without a word.
 void member_destroy(Member *member);
-// Lets go of players who are away and have nothing to come back to. It may close the room.
-void members_drop_absent(Room *room);
+// After anybody has gone or a match has ended: lets go of players who are away and have nothing to
+// come back to, and then closes the room or starts its match if that is due.
+void members_review(Room *room);
 // A DeliverFn for spectators.
 void member_deliver(Subscription *subscription, Broadcast *broadcast);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "server/cluster/cluster.h"
+#include "server/rooms/departed.h"
 #include "server/rooms/house_bot.h"
 #include "server/rooms/member.h"
 #include "server/session/send.h"
@@ -20,7 +21,8 @@ typedef struct {
 static const Message member_part = {PART(MemberView, FIELD(MemberView, name, AS_STRING),
                                          FIELD(MemberView, host, AS_BOOL, .optional = true),
                                          FIELD(MemberView, bot, AS_BOOL, .optional = true),
-                                         FIELD(MemberView, ready, AS_BOOL, .optional = true))};
+                                         FIELD(MemberView, ready, AS_BOOL, .optional = true),
+                                         FIELD(MemberView, away, AS_BOOL, .optional = true))};
 
 #define ROOM_FIELDS                                                                              \
     FIELD(RoomView, room, AS_STRING), FIELD(RoomView, game, AS_STRING),                          \
@@ -34,9 +36,10 @@ static const Message member_part = {PART(MemberView, FIELD(MemberView, name, AS_
 const Message refusal_not_in_room = {REFUSAL("not_in_room", "error.not_in_room")};
 const Message room_listed = {PART(RoomView, ROOM_FIELDS)};
 const Message room_reply = {MESSAGE("room", "reply.room", RoomView, ROOM_FIELDS)};
-const Message room_push = {MESSAGE("room", "push.room", RoomView,
-                                   FIELD(RoomView, change, AS_STRING),
-                                   FIELD(RoomView, name, AS_STRING), ROOM_FIELDS)};
+const Message room_push = {
+    MESSAGE("room", "push.room", RoomView, FIELD(RoomView, change, AS_STRING),
+            FIELD(RoomView, name, AS_STRING),
+            FIELD(RoomView, former_name, AS_STRING, .optional = true), ROOM_FIELDS)};
 const Message push_room_closed = {
     MESSAGE("room_closed", "push.room_closed", Closed, FIELD(Closed, room, AS_STRING),
             FIELD(Closed, reason, AS_STRING), FIELD(Closed, voided, AS_BOOL, .optional = true))};
@@ -70,6 +73,11 @@ bool room_can_open(const Sessions *sessions)
                cluster_slot(cluster_of(sessions)) < 0 ? INT32_MAX : CODES_OF_A_NODE);
 }
 
+static void evict(Charge *charge)
+{
+    room_close(CONTAINER_OF(charge, Room, charge), "empty");
+}
+
 Room *room_create(Session *host, int game, const ModeRules *rules, const void *options,
                   bool private)
 {
@@ -80,6 +88,7 @@ Room *room_create(Session *host, int game, const ModeRules *rules, const void *o
     room->game = game;
     room->rules = rules;
     room->private = private;
+    charge_init(&room->charge, host->peer.quota, evict);
     if (options)
         memcpy(room->options, options, described->size);
     else
@@ -127,6 +136,8 @@ void room_close(Room *room, const char *reason)
 {
     Closed closed = {room->code, reason, room_is_playing(room)};
     house_bots_stop(room);
+    departed_void(room);
+    charge_fini(&room->charge);
     LIST_EACH (&room->players, Member, link, member) {
         Session *session = member_session(member);
         member_destroy(member);
@@ -152,10 +163,14 @@ void rooms_close_all(Rooms *rooms)
 
 Member *room_host(const Room *room)
 {
-    LIST_EACH (&room->players, Member, link, member)
-        if (member->place.player)
+    Member *away = NULL;
+    LIST_EACH (&room->players, Member, link, member) {
+        if (member_session(member))
             return member;
-    return NULL;
+        if (member->place.player && !away)
+            away = member;
+    }
+    return away;
 }
 
 RoomView room_view(const Room *room)
@@ -173,7 +188,8 @@ RoomView room_view(const Room *room)
     const Member *host = room_host(room);
     LIST_EACH (&room->players, Member, link, member)
         view.players[view.player_count++] =
-            (MemberView){member->name, member == host, !member->place.player, member->ready};
+            (MemberView){member->name, member == host, !member->place.player, member->ready,
+                         member->place.player && !member_session(member)};
     return view;
 }
 
@@ -195,14 +211,28 @@ void room_tell_spectators(Room *room, Value value, int64_t speaker)
     channel_publish(room->sessions, &room->spectators, member_deliver, value, speaker);
 }
 
+static void announce(Room *room, const RoomView *view, const Session *except)
+{
+    room_tell_players(room, (Value){&room_push, view}, 0, except);
+    room_tell_spectators(room, (Value){&room_push, view}, 0);
+    throttle_add(room->sessions, CHANGE_THROTTLE_MS);
+    if (!view->playing)
+        room_touch(room);
+}
+
 void room_announce(Room *room, const char *change, const char *name, const Session *except)
 {
     RoomView view = room_view(room);
     view.change = change;
     view.name = name;
-    room_tell_players(room, (Value){&room_push, &view}, 0, except);
-    room_tell_spectators(room, (Value){&room_push, &view}, 0);
-    throttle_add(room->sessions, CHANGE_THROTTLE_MS);
-    if (!view.playing)
-        room_touch(room);
+    announce(room, &view, except);
+}
+
+void room_announce_rename(Room *room, const char *former_name, const char *name)
+{
+    RoomView view = room_view(room);
+    view.change = "renamed";
+    view.name = name;
+    view.former_name = former_name;
+    announce(room, &view, NULL);
 }

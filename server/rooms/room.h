@@ -20,21 +20,34 @@ typedef struct Rooms {
     Member *members;      // by name
 } Rooms;
 
+// Why a match from the queue is not rated.
+typedef enum {
+    UNRATED_NONE,
+    UNRATED_GUEST,
+    UNRATED_PAIR_LIMIT,
+    UNRATED_EARLY_EXIT,
+    UNRATED_NO_WINNER
+} Unrated;
+
 struct Room {
     char code[ROOM_CODE_SIZE];
     Sessions *sessions;
     int game;
     const ModeRules *rules;
-    bool private, rated;
+    bool private;
+    bool from_queue; // its match
+    Unrated unrated;
     int64_t invited;        // the id of the player who was challenged, or 0
-    List players;           // the first person among them is the host
+    List players;           // the first connected person among them is the host
     Channel spectators;     // some may still be in it for a moment after the room has closed
     struct BotJob *bot_job; // of one house bot at a time
     Buffer kicked;          // int64_t: players' ids
     int matches;
     int house_bots;                  // ever, to number them
     Match *match;                    // running, or the last
-    Member *seated[GAME_MOST_SEATS]; // NULL once a seat's outcome is settled
+    Member *seated[GAME_MOST_SEATS]; // NULL once a seat's outcome is settled, or it has departed
+    Buffer departed;                 // Departed
+    Charge charge;                   // its memory, while only house bots play on in it
     Deadline expiry;
     Link listing;
     List *listed_in; // NULL while it is private
@@ -44,7 +57,7 @@ struct Room {
 
 typedef struct {
     const char *name;
-    bool host, bot, ready;
+    bool host, bot, ready, away;
 } MemberView;
 
 typedef struct RoomView {
@@ -55,7 +68,7 @@ typedef struct RoomView {
     MemberView players[GAME_MOST_SEATS];
     Value options;
     // Of a push: what has changed, and for whom.
-    const char *change, *name;
+    const char *change, *name, *former_name;
 } RoomView;
 
 extern const Message refusal_not_in_room, room_reply, room_push, room_listed, push_room_closed;
@@ -70,6 +83,11 @@ static inline bool room_is_playing(const Room *room)
     return room->match && room->match->status == STATUS_PLAYING;
 }
 
+static inline bool room_is_rated(const Room *room)
+{
+    return room->from_queue && !room->unrated;
+}
+
 bool room_can_open(const Sessions *sessions);
 // With the player in it, who must have no place. Without `options` it has the usual ones.
 Room *room_create(Session *host, int game, const ModeRules *rules, const void *options,
@@ -82,6 +100,7 @@ void room_tell_closed(Session *session, const char *code, const char *reason, bo
 void room_close(Room *room, const char *reason);
 void rooms_close_all(Rooms *rooms);
 
+// NULL if no person is left in it.
 Member *room_host(const Room *room);
 RoomView room_view(const Room *room);
 // `speaker` is as in a Broadcast.
@@ -89,5 +108,6 @@ void room_tell_players(const Room *room, Value value, int64_t speaker, const Ses
 void room_tell_spectators(Room *room, Value value, int64_t speaker);
 // Tells all but `except`, which may be NULL.
 void room_announce(Room *room, const char *change, const char *name, const Session *except);
+void room_announce_rename(Room *room, const char *former_name, const char *name);
 // Somebody has done something, so the room's time starts again, and it is listed as it now is.
 void room_touch(Room *room);

@@ -1,33 +1,29 @@
 #include "server/rooms/room_match.h"
 
-#include "server/cluster/cluster.h"
+#include <assert.h>
+
 #include "server/match/match_view.h"
 #include "server/players/player_matches.h"
 #include "server/players/results.h"
-#include "server/rooms/house_bot.h"
+#include "server/rooms/departed.h"
+#include "server/rooms/match_clocks.h"
+#include "server/rooms/queue_result.h"
 #include "server/rooms/room_match_view.h"
 #include "server/session/send.h"
 #include "server/session/throttle.h"
 
+static void publish(Room *room, size_t offset, int mover, Session *asker);
+
 static void on_timeout(Deadline *clock)
 {
-    Member *member = CONTAINER_OF(clock, Member, clock);
-    Room *room = member->room;
-    if (member->place.player->is_proxy &&
-        cluster_is_cut_off(cluster_of(room->sessions))) { // it could not have moved
-        deadline_set(&room->sessions->runtime->deadlines, clock,
-                     limits_ms(room->sessions->runtime->limits.turn_seconds), on_timeout);
+    Room *room = CONTAINER_OF(clock, Member, clock)->room;
+    unsigned seats = match_clocks_take_overdue(room, on_timeout);
+    if (!seats)
         return;
-    }
-    room_match_resign(member, "timeout");
-    members_drop_absent(room);
-}
-
-static void on_bot_turn(Deadline *clock)
-{
-    Member *member = CONTAINER_OF(clock, Member, clock);
-    member->due = true;
-    house_bots_think(member->room);
+    size_t offset = room->match->events.length;
+    match_resign_together(room->match, seats, "timeout");
+    publish(room, offset, NO_SEAT, NULL);
+    members_review(room);
 }
 
 void room_match_play_bot(Member *member, const char *move)
@@ -39,27 +35,8 @@ void room_match_play_bot(Member *member, const char *move)
     room_match_report(member, offset, NULL);
 }
 
-// A seat's clock starts when it is first awaited, and again after each of its own moves.
-static void update_clocks(Room *room, int mover)
-{
-    Deadlines *deadlines = &room->sessions->runtime->deadlines;
-    LIST_EACH (&room->players, Member, link, member) {
-        if (!room_is_playing(room) || !match_awaits(room->match, member->seat)) {
-            deadline_cancel(deadlines, &member->clock);
-            member->due = false;
-        } else if (member->seat != mover && (deadline_is_set(&member->clock) || member->due)) {
-            continue;
-        } else if (member->place.player) {
-            deadline_set(deadlines, &member->clock,
-                         limits_ms(room->sessions->runtime->limits.turn_seconds), on_timeout);
-        } else {
-            deadline_set(deadlines, &member->clock, house_bots_pause_ms(room), on_bot_turn);
-        }
-    }
-}
-
-// `ratings` are those of both seats before the result, or NULL.
-static void tell(Member *member, size_t offset, int mover, const Rating *ratings, Session *asker)
+static void tell(Member *member, size_t offset, int mover, const QueueResult *results,
+                 Session *asker)
 {
     Room *room = member->room;
     Session *session = member_session(member);
@@ -71,7 +48,7 @@ static void tell(Member *member, size_t offset, int mover, const Rating *ratings
         room->seated[member->seat] = NULL;
     if (settles && member->place.player)
         earned = results_count(member->place.player, match_seat_copy(room->match, member->seat), 0,
-                               ratings ? &ratings[!member->seat] : NULL);
+                               &results[member->seat]);
     if (member->place.player)
         player_count_memory(member->place.player);
     // After its own `over` a seat hears only, with no events, how the match ended.
@@ -100,16 +77,16 @@ static void tell(Member *member, size_t offset, int mover, const Rating *ratings
 
 static void publish(Room *room, size_t offset, int mover, Session *asker)
 {
-    update_clocks(room, mover);
+    match_clocks_update(room, mover, on_timeout);
     if (!room_is_playing(room))
         room_touch(room);
-    Rating ratings[2];
-    bool rated = room->rated && !room_is_playing(room) && room->seated[0] && room->seated[1];
-    for (int seat = 0; rated && seat < 2; seat++)
-        ratings[seat] =
-            counters_read_standing(&room->seated[seat]->place.player->counters, room->game)->rating;
+    QueueResult results[GAME_MOST_SEATS] = {0};
+    if (room->from_queue && !room_is_playing(room))
+        queue_result_decide(room, results);
     LIST_EACH (&room->players, Member, link, member)
-        tell(member, offset, mover, rated ? ratings : NULL, asker);
+        tell(member, offset, mover, results, asker);
+    if (!room_is_playing(room))
+        departed_count_results(room, results);
     if (!room->spectators.subscribers.count)
         return;
     RoomMatchView shown;
@@ -118,16 +95,50 @@ static void publish(Room *room, size_t offset, int mover, Session *asker)
     room_match_view_fini(&shown);
 }
 
+static bool is_present(const Member *member)
+{
+    return !member->place.player || member_session(member);
+}
+
+int room_match_count_present(const Room *room)
+{
+    int count = 0;
+    LIST_EACH (&room->players, Member, link, member)
+        count += is_present(member);
+    return count;
+}
+
+bool room_match_start_if_ready(Room *room, Session *asker)
+{
+    bool any = false;
+    LIST_EACH (&room->players, Member, link, member) {
+        if (member_session(member) && !member->ready)
+            return false;
+        any |= member_session(member) != NULL;
+    }
+    if (!any || room_is_playing(room) || room_match_count_present(room) < 2)
+        return false;
+    room_match_start(room, asker);
+    return true;
+}
+
 void room_match_start(Room *room, Session *asker)
 {
-
     Match *last = room->match;
-    room->rated &= !last; // a rematch is a choice of opponent
-    int count = (int)room->players.count, seat = room->matches++ % count; // who goes first rotates
+    if (last) { // a rematch is a choice of opponent
+        room->from_queue = false;
+        room->unrated = UNRATED_NONE;
+    }
+    int count = room_match_count_present(room);
+    assert(count > 1);
+    int seat = room->matches++ % count; // who goes first rotates
     const char *names[GAME_MOST_SEATS];
     LIST_EACH (&room->players, Member, link, member) {
         member->ready = false;
-        member->seat = seat;
+        member->seat = is_present(member) ? seat : NO_SEAT;
+        if (member->seat == NO_SEAT)
+            continue;
+        member->bank_ms = limits_ms(room->sessions->runtime->limits.bank_seconds);
         room->seated[seat] = member;
         names[seat] = member->name;
         if (member->place.player)
@@ -138,7 +149,6 @@ void room_match_start(Room *room, Session *asker)
                                        &(MatchPlan){
                                            .game = room->game,
                                            .mode = room->rules->mode,
-
                                            .options = room->options,
                                            .key = random_fresh_key(&room->sessions->runtime->keys),
                                            .players = {names, (size_t)count},
@@ -153,7 +163,7 @@ void room_match_start(Room *room, Session *asker)
 void room_match_report(Member *member, size_t offset, Session *asker)
 {
     publish(member->room, offset, member->seat, asker);
-    members_drop_absent(member->room);
+    members_review(member->room);
 }
 
 void room_match_resign(Member *member, const char *reason)

@@ -1,14 +1,18 @@
-// A room's match: its clocks, its house bots, and telling each member its part.
+// A room's match: starting it, its timeouts, and telling each member its part.
 #pragma once
 
 #include "server/rooms/member.h"
 
 // `asker` is the session whose request did it, and gets as its reply what the others get as a push.
-// It may be NULL.
+// It may be NULL. Those who are away sit the match out, and at least two must be present.
 void room_match_start(Room *room, Session *asker);
+// Starts it if enough are present, and every person among them is ready.
+bool room_match_start_if_ready(Room *room, Session *asker);
+// With the house bots.
+int room_match_count_present(const Room *room);
 // The member has moved or resigned, which added the events from `offset` on. It may close the room.
 void room_match_report(Member *member, size_t offset, Session *asker);
-// For a seat that leaves or runs out of time.
+// For a seat that leaves.
 void room_match_resign(Member *member, const char *reason);
 void room_match_play_bot(Member *member, const char *move);
 // Tells the member its view: in a `play_moved` or a `play_update`, or with the history in a

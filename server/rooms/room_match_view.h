@@ -5,7 +5,7 @@
 #include "server/rooms/room.h"
 
 typedef struct {
-    int32_t seat, measure, clock_ms;
+    int32_t seat, measure, clock_ms, bank_ms;
     const char *name;
     Status status;
     bool bot, away, awaited, own;
@@ -14,8 +14,9 @@ typedef struct {
 
 typedef struct {
     const char *room;
-    int32_t seat, clock_ms, clock_seconds, seat_count;
-    bool rated, over;
+    int32_t seat, clock_ms, clock_seconds, bank_ms, seat_count;
+    Unrated unrated;
+    bool rated, over, finished, bank_is_low;
     SeatView seats[GAME_MOST_SEATS];
 } Seating;
 

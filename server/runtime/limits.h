@@ -6,7 +6,8 @@
 
 typedef struct {
     int32_t connections, address_connections;
-    int32_t handshake_seconds, line_seconds, idle_seconds, stall_seconds, turn_seconds;
+    int32_t handshake_seconds, line_seconds, idle_seconds, stall_seconds, turn_seconds,
+        bank_seconds;
     int32_t address_failures, account_failures; // of logins, in ten minutes
     int32_t signups;                            // from one address, in an hour
     int32_t chat_burst;
@@ -26,6 +27,7 @@ typedef struct {
               .account_failures = 10,     \
               .signups = 60,              \
               .chat_burst = 5,            \
+              .bank_seconds = 900,        \
               .rooms = 20000,             \
               .matches = 256,             \
               .all_matches = 1000000,     \

@@ -8,8 +8,6 @@
 #include "server/runtime/memory_budget.h"
 #include "server/runtime/meter.h"
 
-enum { SECONDS_A_DAY = 24 * 60 * 60 };
-
 typedef struct Runtime {
     // Borrowed, and set by the creator.
     Host host;
@@ -40,6 +38,12 @@ static inline int64_t runtime_time(const Runtime *runtime)
 static inline int32_t runtime_today(const Runtime *runtime)
 {
     return (int32_t)(runtime_time(runtime) / SECONDS_A_DAY);
+}
+
+// The challenges of all earlier days have closed.
+static inline int32_t runtime_first_open_day(const Runtime *runtime)
+{
+    return (int32_t)((runtime_time(runtime) - DAILY_EXTRA_SECONDS) / SECONDS_A_DAY);
 }
 
 static inline uint64_t runtime_nanoseconds(const Runtime *runtime)

@@ -6,38 +6,45 @@
 
 #include "server/store/internal.h"
 
+#define RATED_WITH "rated_with."
+
 static const Message ranked_part = {
     PART(Ranked, FIELD(Ranked, played, AS_INT), FIELD(Ranked, points, AS_INT))};
 
-static const Message daily_part = {PART(Daily, FIELD(Daily, played, AS_INT),
-                                        FIELD(Daily, streak, AS_INT, .merge = MERGE_LATEST),
-                                        FIELD(Daily, best_streak, AS_INT, .merge = MERGE_MAX),
-                                        FIELD(Daily, day, AS_INT, .merge = MERGE_MAX),
-                                        FIELD(Daily, finished, AS_INT, .merge = MERGE_LATEST),
-                                        FIELD(Daily, won, AS_INT, .merge = MERGE_LATEST),
-                                        FIELD(Daily, measure, AS_INT, .merge = MERGE_LATEST))};
+#define LATEST(name, Type, member) FIELD_NAMED(name, Type, member, AS_INT, .merge = MERGE_LATEST)
+
+static const Message daily_part = {
+    PART(Daily, FIELD(Daily, played, AS_INT), LATEST("streak", Daily, streak),
+         FIELD(Daily, best_streak, AS_INT, .merge = MERGE_MAX), LATEST("day", Daily, day))};
 
 static const Message together_part = {
     PART(Together, FIELD(Together, played, AS_INT), FIELD(Together, won, AS_INT))};
 
-static const Message rating_part = {PART(Rating, FIELD(Rating, played, AS_INT),
-                                         FIELD(Rating, rating, AS_INT, .merge = MERGE_LATEST),
-                                         FIELD(Rating, deviation, AS_INT, .merge = MERGE_LATEST),
-                                         FIELD(Rating, volatility, AS_INT, .merge = MERGE_LATEST))};
+static const Message rating_part = {
+    PART(Rating, FIELD(Rating, played, AS_INT), LATEST("rating", Rating, rating),
+         LATEST("deviation", Rating, deviation), LATEST("volatility", Rating, volatility),
+         LATEST("day", Rating, day), LATEST("rival1", Rating, rivals[0]),
+         LATEST("rival2", Rating, rivals[1]), LATEST("rival3", Rating, rivals[2]),
+         LATEST("rival4", Rating, rivals[3]), LATEST("rival5", Rating, rivals[4]))};
 
-#define LATEST(name, member) FIELD_NAMED(name, Arena, member, AS_INT, .merge = MERGE_LATEST)
+static const Message early_exits_part = {
+    PART(EarlyExits, LATEST("recent", EarlyExits, recent), LATEST("last_at", EarlyExits, last_at))};
 
 static const Message arena_part = {
-    PART(Arena, FIELD(Arena, ever, AS_OBJECT(ranked_part)), LATEST("started", started),
-         LATEST("reported", reported), LATEST("finished", finished.count),
-         LATEST("sum", finished.sum), LATEST("squares", finished.squares))};
+    PART(Arena, FIELD_NAMED("ever.played", Arena, played, AS_INT),
+         LATEST("ranked.played", Arena, ranked.played),
+         LATEST("ranked.points", Arena, ranked.points), LATEST("started", Arena, started),
+         LATEST("reported", Arena, reported), LATEST("points", Arena, points),
+         LATEST("finished", Arena, finished.matches), LATEST("wins", Arena, finished.wins),
+         LATEST("sum", Arena, finished.sum), LATEST("squares", Arena, finished.squares))};
 
-static const Message standing_part = {PART(Standing,
-                                           FIELD(Standing, ranked, AS_OBJECT(ranked_part)),
-                                           FIELD(Standing, daily, AS_OBJECT(daily_part)),
-                                           FIELD(Standing, together, AS_OBJECT(together_part)),
-                                           FIELD(Standing, rating, AS_OBJECT(rating_part)),
-                                           FIELD(Standing, arena, AS_OBJECT(arena_part)))};
+static const Message standing_part = {
+    PART(Standing, FIELD(Standing, ranked, AS_OBJECT(ranked_part)),
+         FIELD(Standing, daily, AS_OBJECT(daily_part)),
+         FIELD(Standing, together, AS_OBJECT(together_part)),
+         FIELD(Standing, rating, AS_OBJECT(rating_part)),
+         FIELD(Standing, early_exits, AS_OBJECT(early_exits_part)),
+         FIELD(Standing, arena, AS_OBJECT(arena_part)))};
 
 static Counter all[GAME_MOST * 96];
 static size_t count;
@@ -120,16 +127,37 @@ static void set(Counters *counters, const Counter *counter, int64_t value)
     *(int64_t *)(void *)((char *)part + counter->offset) = value;
 }
 
+static void set_if_rated_pair(Counters *counters, const char *name, int64_t tally)
+{
+    if (strncmp(name, RATED_WITH, strlen(RATED_WITH)) == 0 && tally > 0)
+        rated_pairs_set(&counters->rated_pairs,
+                        (RatedPair){strtoll(name + strlen(RATED_WITH), NULL, 10), tally});
+}
+
 static void on_counter(void *counters, const char *name, int64_t value)
 {
     const Counter *counter = counters_find(name);
     if (counter)
         set(counters, counter, value);
+    else
+        set_if_rated_pair(counters, name, value);
 }
 
 StoreStatus counters_load(Counters *counters, Store *store, int64_t player)
 {
     return store_read_counters(store, player, on_counter, counters);
+}
+
+static void diff_rated_pairs(const Buffer *pairs, Buffer *saved, Buffer *changes)
+{
+    BUFFER_EACH (pairs, RatedPair, pair)
+        if (changes && pair->tally != rated_pairs_tally(saved, pair->rival))
+            *BUFFER_PUSH(changes, CounterChange) =
+                (CounterChange){RATED_WITH, STORE_SET, pair->tally, pair->rival,
+                                rated_pairs_start_of_day(pair->tally)};
+    saved->length = 0;
+    if (pairs->length)
+        buffer_append(saved, pairs->data, pairs->length);
 }
 
 void counters_diff(const Counters *counters, Counters *saved, Buffer *changes)
@@ -148,14 +176,19 @@ void counters_diff(const Counters *counters, Counters *saved, Buffer *changes)
                                 counter->merge == MERGE_SUM ? value - before : value};
         set(saved, counter, value);
     }
+    diff_rated_pairs(&counters->rated_pairs, &saved->rated_pairs, changes);
 }
 
 void counters_write_changes(const Counters *counters, Counters *known, Buffer *text)
 {
     Buffer changes = {0};
     counters_diff(counters, known, &changes);
-    BUFFER_EACH (&changes, CounterChange, change)
-        buffer_printf(text, "%s %lld ", change->name, (long long)change->value);
+    BUFFER_EACH (&changes, CounterChange, change) {
+        buffer_append_string(text, change->name);
+        if (change->number)
+            buffer_printf(text, "%lld", (long long)change->number);
+        buffer_printf(text, " %lld ", (long long)change->value);
+    }
     buffer_fini(&changes);
 }
 
@@ -181,10 +214,11 @@ void counters_apply(Counters *counters, const char *text)
     for (char *name = strtok_r(copy, " ", &rest), *number;
          name && (number = strtok_r(NULL, " ", &rest)); name = strtok_r(NULL, " ", &rest)) {
         const Counter *counter = counters_find(name);
-        if (!counter)
-            continue;
-        int64_t value = strtoll(number, NULL, 10), before = counters_get(counters, counter);
-        set(counters, counter, merge(counter->merge, before, value));
+        int64_t value = strtoll(number, NULL, 10);
+        if (counter)
+            set(counters, counter, merge(counter->merge, counters_get(counters, counter), value));
+        else
+            set_if_rated_pair(counters, name, value);
     }
     free(copy);
 }
@@ -194,5 +228,6 @@ void counters_fini(Counters *counters)
     for (size_t game = 0; game < game_count; game++)
         free(counters->own[game]);
     free(counters->standings);
+    buffer_fini(&counters->rated_pairs);
     *counters = (Counters){0};
 }

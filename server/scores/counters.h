@@ -3,6 +3,9 @@
 #pragma once
 
 #include "server/games/registry.h"
+#include "server/scores/arena_score.h"
+#include "server/scores/rated_pairs.h"
+#include "server/scores/rating.h"
 #include "server/store/store.h"
 
 typedef struct {
@@ -11,42 +14,25 @@ typedef struct {
 
 typedef struct {
     int64_t played, streak, best_streak;
-    int64_t day, finished, won, measure; // of the last attempt
+    int64_t day; // of the last attempt
 } Daily;
 
 // Days in a row with an attempt, up to today or yesterday.
 static inline int64_t daily_streak(const Daily *daily, int32_t today)
 {
-    return daily->day >= today - 1 ? daily->streak : 0;
+    return daily->day == today || daily->day == today - 1 ? daily->streak : 0;
 }
 
 typedef struct {
     int64_t played, won;
 } Together;
 
-// Glicko-2's three numbers, in millionths.
 typedef struct {
-    int64_t played, rating, deviation, volatility;
-} Rating;
-
-enum { ARENA_BATCH = 200 };
-
-typedef struct {
-    int64_t count, sum, squares;
-} Sample;
-
-static inline void sample_add(Sample *sample, int64_t value, int64_t times)
-{
-    sample->count += times;
-    sample->sum += value * times;
-    sample->squares += value * value * times;
-}
-
-typedef struct {
-    Ranked ever;
+    int64_t played; // ever
+    Ranked ranked;  // the last complete batch
     // Of the present batch.
-    int64_t started, reported;
-    Sample finished;
+    int64_t started, reported, points;
+    ArenaSample finished;
 } Arena;
 
 // What is counted in every game, beside the game's own counters.
@@ -55,6 +41,7 @@ typedef struct {
     Daily daily;
     Together together;
     Rating rating;
+    EarlyExits early_exits;
     Arena arena;
 } Standing;
 
@@ -62,6 +49,7 @@ typedef struct {
 typedef struct {
     void *own[GAME_MOST]; // the games' structs
     Standing *standings;  // one for each game
+    Buffer rated_pairs;   // each is the counter `rated_with.ID`
 } Counters;
 
 typedef struct {

@@ -52,3 +52,10 @@ Glicko glicko_update(Glicko player, const GlickoResult *results, size_t count)
     return (Glicko){player.rating + scale * variance * surprise, scale * sqrt(variance),
                     volatility};
 }
+
+Glicko glicko_rest(Glicko player, double periods)
+{
+    double grown = sqrt(pow(player.deviation, 2) + periods * pow(player.volatility * scale, 2));
+    player.deviation = fmin(grown, GLICKO_NEWCOMER.deviation);
+    return player;
+}

@@ -16,3 +16,5 @@ typedef struct {
 
 // After one rating period with at least one result.
 Glicko glicko_update(Glicko player, const GlickoResult *results, size_t count);
+// After so many periods without one.
+Glicko glicko_rest(Glicko player, double periods);

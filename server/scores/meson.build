@@ -1,1 +1,9 @@
-sources = files('badges.c', 'counters.c', 'glicko.c', 'ranking.c')
+sources = files(
+  'arena_score.c',
+  'badges.c',
+  'counters.c',
+  'glicko.c',
+  'ranking.c',
+  'rated_pairs.c',
+  'rating.c',
+)

@@ -1,6 +1,7 @@
 #include "server/session/command.h"
 
 #include "server/players/play_key.h"
+#include "server/players/results.h"
 #include "server/session/sanctions.h"
 
 const Message refusal_unknown_op = {REFUSAL("unknown_op", "error.unknown_op")};
@@ -66,6 +67,8 @@ bool command_check(const Session *session, const Command *command, const void *r
 void command_execute(Session *session, const Command *command, const void *request)
 {
     Refusal refusal;
+    if (session->player->earliest_daily)
+        results_expire_dailies(session->player);
     if (!command_check(session, command, request, &refusal))
         session_refuse(session, &refusal);
     else if (is_remote(session->player, command, request))
@@ -74,10 +77,21 @@ void command_execute(Session *session, const Command *command, const void *reque
         command->run(session, request);
 }
 
+// Screens offer a game by its number in the menu, and by its name in their language.
+static int find_offered_game(const Session *session, const char *name)
+{
+    size_t number = (size_t)(name[0] - '1');
+    if (number < game_count && !name[1])
+        return (int)number;
+    char *rest = (char *)name;
+    const char *meant = languages_resolve_alias(&session->runtime->content->languages, NULL, &rest);
+    return meant && !*rest ? game_find(meant) : -1;
+}
+
 int command_find_game(Session *session, const char *name)
 {
     int game = game_find(name);
-    if (game < 0)
+    if (game < 0 && (game = find_offered_game(session, name)) < 0)
         session_refuse_as(session, &refusal_unknown_game, name);
     return game;
 }

@@ -3,9 +3,9 @@
 #include "common/likeness.h"
 #include "server/store/internal.h"
 
-#define SELECT_ACCOUNT                                                                      \
-    "SELECT id, name, password_hash, bot, key_hash, lang, color, plain, node, tenure FROM " \
-    "players WHERE "
+#define SELECT_ACCOUNT                                                                 \
+    "SELECT id, name, password_hash, bot, key_hash, lang, color, plain, node, tenure," \
+    " watchable FROM players WHERE "
 
 static StoreStatus take_account(Store *store, Account *account)
 {
@@ -22,6 +22,7 @@ static StoreStatus take_account(Store *store, Account *account)
     account->preferences.plain = (uint8_t)sql_int(sql, 7);
     account->node = sql_int(sql, 8);
     account->lease = sql_int(sql, 9);
+    account->preferences.watchable = sql_int(sql, 10);
     return store_end(store, STORE_OK);
 }
 
@@ -74,9 +75,33 @@ StoreStatus store_reset_account(Store *store, const Account *account)
 
 void store_batch_preferences(Store *store, const Preferences *preferences)
 {
-    SQL_RUN(store->sql, "UPDATE players SET lang = $1, color = $2, plain = $3 WHERE id = $4",
+    SQL_RUN(store->sql,
+            "UPDATE players SET lang = $1, color = $2, plain = $3, watchable = $4 WHERE id = $5",
             SQL_TEXT(preferences->lang), SQL_INT(preferences->color), SQL_INT(preferences->plain),
-            SQL_INT(store->batch_player));
+            SQL_INT(preferences->watchable), SQL_INT(store->batch_player));
+}
+
+// As one text, so that a full list costs one statement.
+void store_batch_ignored(Store *store, const Buffer *ids)
+{
+    Buffer text = {0};
+    BUFFER_EACH (ids, int64_t, id)
+        buffer_printf(&text, "%lld ", (long long)*id);
+    const char *list = buffer_string(&text);
+    SQL_RUN(store->sql,
+            "INSERT INTO ignored (player, ids) VALUES ($1, $2)"
+            " ON CONFLICT (player) DO UPDATE SET ids = excluded.ids",
+            SQL_INT(store->batch_player), SQL_TEXT(list));
+    buffer_fini(&text);
+}
+
+StoreStatus store_read_ignored(Store *store, int64_t player, Buffer *ids)
+{
+    SQL_RUN(store->sql, "SELECT ids FROM ignored WHERE player = $1", SQL_INT(player));
+    char *at = (char *)(sql_next_row(store->sql) ? sql_text(store->sql, 0) : "");
+    for (int64_t id; (id = strtoll(at, &at, 10));)
+        *BUFFER_PUSH(ids, int64_t) = id;
+    return store_end(store, STORE_OK);
 }
 
 StoreStatus store_delete_account(Store *store, int64_t player)
@@ -86,6 +111,8 @@ StoreStatus store_delete_account(Store *store, int64_t player)
         "DELETE FROM open_matches WHERE player = $1",
         "DELETE FROM finished_matches WHERE player = $1",
         "DELETE FROM set_aside WHERE player = $1",
+        "DELETE FROM ignored WHERE player = $1",
+        "DELETE FROM daily_attempts WHERE player = $1",
         "DELETE FROM tokens WHERE player = $1",
         "DELETE FROM counters WHERE player = $1",
         "DELETE FROM players WHERE id = $1",

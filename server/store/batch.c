@@ -1,3 +1,5 @@
+#include <stdio.h>
+
 #include "server/store/internal.h"
 
 bool store_batch_begin(Store *store, int64_t number)
@@ -11,20 +13,22 @@ bool store_batch_begin(Store *store, int64_t number)
 StoreStatus store_batch_player(Store *store, int64_t player, int64_t lease, int64_t finished)
 {
     Sql *sql = store->sql;
-    SQL_RUN(sql, "SELECT finished, bot, tenure FROM players WHERE id = $1", SQL_INT(player));
+    SQL_RUN(sql, "SELECT finished, bot, tenure, practiced FROM players WHERE id = $1",
+            SQL_INT(player));
     if (!sql_next_row(sql))
         return STORE_NOT_FOUND;
     if (lease != STORE_ANY_LEASE && lease != sql_int(sql, 2))
         return STORE_TAKEN;
     store->batch_player = player;
     store->batch_finished = sql_int(sql, 0);
+    store->batch_practiced = sql_int(sql, 3);
     store->batch_bot = sql_int(sql, 1);
     int64_t total = store->batch_finished + finished;
     if (finished)
         SQL_RUN(sql, "UPDATE players SET finished = $1 WHERE id = $2", SQL_INT(total),
                 SQL_INT(player));
     if (finished && total > STORE_HISTORY_KEPT)
-        SQL_RUN(sql, "DELETE FROM finished_matches WHERE player = $1 AND number <= $2",
+        SQL_RUN(sql, "DELETE FROM finished_matches WHERE player = $1 AND number BETWEEN 1 AND $2",
                 SQL_INT(player), SQL_INT(total - STORE_HISTORY_KEPT));
     return STORE_OK;
 }
@@ -41,8 +45,17 @@ void store_batch_counter(Store *store, const CounterChange *change)
         [STORE_KEEP_MIN] = UPSERT_COUNTER "excluded.value WHERE excluded.value < counters.value",
         [STORE_SET] = UPSERT_COUNTER "excluded.value",
     };
-    SQL_RUN(store->sql, statements[change->merge], SQL_INT(store->batch_player),
-            SQL_TEXT(change->name), SQL_INT(change->value));
+    char numbered[64];
+    const char *name = change->name;
+    if (change->number) {
+        SQL_RUN(store->sql,
+                "DELETE FROM counters WHERE player = $1 AND name LIKE $2 || '%' AND value < $3",
+                SQL_INT(store->batch_player), SQL_TEXT(name), SQL_INT(change->least_kept));
+        snprintf(numbered, sizeof numbered, "%s%lld", name, (long long)change->number);
+        name = numbered;
+    }
+    SQL_RUN(store->sql, statements[change->merge], SQL_INT(store->batch_player), SQL_TEXT(name),
+            SQL_INT(change->value));
 }
 
 StoreStatus store_batch_end(Store *store)

@@ -5,7 +5,7 @@
 
 #include "server/store/internal.h"
 
-enum { MOST_COLUMNS = 12 };
+enum { MOST_COLUMNS = 13 };
 
 // The first `keys` columns are its key, by which it is read a page at a time.
 typedef struct {
@@ -18,18 +18,23 @@ static const Table tables[] = {
     {"settings", "name, value", "tt", 1},
     {"epochs", "id, last_batch", "nn", 1},
     {"players",
-     "id, name, name_key, password_hash, bot, finished, key_hash, lang, color, plain, likeness",
-     "ntttnnttnnt", 1},
+     "id, name, name_key, password_hash, bot, finished, key_hash, lang, color, plain, likeness,"
+     " watchable, practiced",
+     "ntttnnttnntnn", 1},
     {"tokens", "number, player, hash, made_at", "nntn", 1},
     {"counters", "player, name, value", "ntn", 2},
     {"open_matches", "id, player, record", "nnt", 1},
     {"open_parts", "match, turn, part", "nnt", 2},
     {"set_aside", "match, player, text", "nnt", 0},
-    {"finished_matches", "id, player, number, game, mode, outcome, measure, ended_at, day, record",
-     "nnntttnnnt", 1},
+    {"finished_matches",
+     "id, player, number, game, mode, outcome, measure, ended_at, day, record, sequence, hinted",
+     "nnntttnnntnn", 1},
     {"scores", "player, board, score", "ntn", 2},
     {"score_counts", "board, score, players", "tnn", 2},
     {"daily_results", "day, game, won, measure, players", "ntnnn", 4},
+    {"daily_challenges", "day, game, record, part", "nttt", 2},
+    {"daily_attempts", "player, game, day, streak, finished, won, measure", "ntnnnnn", 3},
+    {"ignored", "player, ids", "nt", 1},
     {"sanctions", "kind, subject, ends_at, reason", "ttnt", 2},
 };
 

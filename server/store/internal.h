@@ -9,7 +9,7 @@ struct Store {
     char *location;
     int64_t epoch;
     Key secret;
-    int64_t batch_player, batch_finished;
+    int64_t batch_player, batch_finished, batch_practiced;
     bool batch_bot;
 };
 
@@ -17,6 +17,7 @@ struct Store {
 extern const char *const schema_steps[];
 extern const int schema_step_count;
 
+int64_t epoch_create(Sql *sql);
 void accounts_fill_likenesses(Sql *sql);
 void boards_move_to_bots(Sql *sql, int64_t player);
 void boards_remove_player(Sql *sql, int64_t player);

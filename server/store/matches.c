@@ -1,6 +1,6 @@
 #include "server/store/internal.h"
 
-#define FINISHED_COLUMNS "id, game, mode, outcome, measure, ended_at, day"
+#define FINISHED_COLUMNS "id, game, mode, outcome, measure, ended_at, day, hinted"
 
 void store_batch_open_match(Store *store, int64_t match, const char *record, int64_t turn,
                             const char *part)
@@ -20,16 +20,29 @@ void store_batch_close_match(Store *store, int64_t match)
     SQL_RUN(store->sql, "DELETE FROM open_parts WHERE match = $1", SQL_INT(match));
 }
 
+// Returns the match's number.
+static int64_t count_practice(Store *store)
+{
+    int64_t count = ++store->batch_practiced;
+    SQL_RUN(store->sql, "UPDATE players SET practiced = $1 WHERE id = $2", SQL_INT(count),
+            SQL_INT(store->batch_player));
+    SQL_RUN(store->sql,
+            "DELETE FROM finished_matches WHERE player = $1 AND number BETWEEN $2 AND -1",
+            SQL_INT(store->batch_player), SQL_INT(STORE_HISTORY_KEPT - count));
+    return -count;
+}
+
 void store_batch_finished(Store *store, const FinishedMatch *match)
 {
-    store->batch_finished++;
+    int64_t number = match->practice ? count_practice(store) : ++store->batch_finished;
     SQL_RUN(store->sql,
-            "INSERT INTO finished_matches (" FINISHED_COLUMNS ", record, player, number)"
-            " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING",
+            "INSERT INTO finished_matches (" FINISHED_COLUMNS ", record, player, number, sequence)"
+            " VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ON CONFLICT DO NOTHING",
             SQL_INT(match->match * STORE_MOST_SEATS + match->seat), SQL_TEXT(match->game),
             SQL_TEXT(match->mode), SQL_TEXT(match->outcome), SQL_INT(match->measure),
-            SQL_INT(match->ended_at), SQL_INT(match->day), SQL_TEXT(match->record),
-            SQL_INT(store->batch_player), SQL_INT(store->batch_finished));
+            SQL_INT(match->ended_at), SQL_INT(match->day), SQL_INT(match->hinted),
+            SQL_TEXT(match->record), SQL_INT(store->batch_player), SQL_INT(number),
+            SQL_INT(store->batch_finished + store->batch_practiced));
 }
 
 StoreStatus store_read_open_match(Store *store, int64_t player, int64_t after, OpenMatchFn *on_text,
@@ -74,7 +87,8 @@ static bool deliver_finished(Sql *sql, bool with_records, FinishedFn *on_match, 
                               .measure = sql_int(sql, 4),
                               .ended_at = sql_int(sql, 5),
                               .day = sql_int(sql, 6),
-                              .record = with_records ? sql_text(sql, 7) : NULL,
+                              .hinted = sql_int(sql, 7) != 0,
+                              .record = with_records ? sql_text(sql, 8) : NULL,
                           });
     return any;
 }
@@ -82,8 +96,8 @@ static bool deliver_finished(Sql *sql, bool with_records, FinishedFn *on_match, 
 StoreStatus store_read_history(Store *store, int64_t player, FinishedFn *on_match, void *context)
 {
     SQL_RUN(store->sql,
-            "SELECT " FINISHED_COLUMNS
-            " FROM finished_matches WHERE player = $1 ORDER BY number DESC",
+            "SELECT " FINISHED_COLUMNS " FROM finished_matches WHERE player = $1"
+            " ORDER BY coalesce(nullif(sequence, 0), number) DESC",
             SQL_INT(player));
     deliver_finished(store->sql, false, on_match, context);
     return store_end(store, STORE_OK);

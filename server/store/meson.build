@@ -5,6 +5,7 @@ sources = files(
   'boards.c',
   'cluster_bus.c',
   'copy.c',
+  'daily.c',
   'matches.c',
   'sanctions.c',
   'schema.c',

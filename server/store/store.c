@@ -16,6 +16,22 @@ static bool read_secret(Store *store)
     return sql_next_row(sql) && random_key_from_hex(sql_text(sql, 0), secret);
 }
 
+// At random, since the next in order may have been used already, after a backup that has now been
+// restored. The names of matches and the ids of players are made from it.
+int64_t epoch_create(Sql *sql)
+{
+    enum { MOST_TRIES = 1000 };
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        int64_t epoch = 1 + (int64_t)randombytes_uniform(STORE_LAST_EPOCH);
+        SQL_RUN(sql, "INSERT INTO epochs (id, last_batch) VALUES ($1, 0) ON CONFLICT DO NOTHING",
+                SQL_INT(epoch));
+        if (sql_changed(sql))
+            return epoch;
+    }
+    sql_fail(sql, "it has been opened a million times");
+    return 0;
+}
+
 static bool begin_epoch(Store *store)
 {
     Sql *sql = store->sql;
@@ -23,7 +39,7 @@ static bool begin_epoch(Store *store)
     if (!read_secret(store))
         sql_fail(sql, "it is damaged; restore a backup");
     accounts_fill_likenesses(sql);
-    store->epoch = sql_ask(sql, "INSERT INTO epochs (last_batch) VALUES (0) RETURNING id");
+    store->epoch = epoch_create(sql);
     return sql_end(sql);
 }
 

@@ -18,6 +18,8 @@ typedef enum {
 
 enum { STORE_HISTORY_KEPT = 200, STORE_MOST_SEATS = 8, STORE_NAME_SIZE = 84, STORE_ANY_LEASE = -1 };
 
+enum { STORE_LAST_EPOCH = 999999 };
+
 extern const bool store_has_postgres;
 
 // A store's location is a file's path or a URL.
@@ -43,10 +45,11 @@ const Key *store_secret(const Store *store); // made with the store, and never s
 
 typedef enum { CHOICE_NONE, CHOICE_OFF, CHOICE_ON } Choice;
 
-// What a player has chosen for the screen. Zeroed is nothing.
+// What a player has chosen. Zeroed is nothing.
 typedef struct {
     char lang[16];
     uint8_t color, plain; // Choice
+    bool watchable;
 } Preferences;
 
 // Each is empty if the account has none.
@@ -82,6 +85,9 @@ StoreStatus store_reset_account(Store *store, const Account *account);
 StoreStatus store_delete_account(Store *store, int64_t player);
 StoreStatus store_read_counters(Store *store, int64_t player, CounterFn *on_counter, void *context);
 
+// Appends the ids of those whom the player ignores, oldest first.
+StoreStatus store_read_ignored(Store *store, int64_t player, Buffer *ids);
+
 typedef struct {
     int64_t number, made_at;
 } StoredToken;
@@ -116,13 +122,15 @@ typedef struct {
     int64_t measure, ended_at;
     int64_t day;        // of a daily challenge, or 0
     const char *record; // NULL in a history
+    bool hinted;
+    bool practice; // so it has room of its own in a history; only for writing
 } FinishedMatch;
 
 typedef void FinishedFn(void *context, const FinishedMatch *match);
 // Called with a match's record, and then with each of its parts in order.
 typedef void OpenMatchFn(void *context, int64_t match, bool is_part, const char *text);
 
-// The player's oldest open match whose id is above `after`.
+// The player's open match with the next id above `after`.
 StoreStatus store_read_open_match(Store *store, int64_t player, int64_t after, OpenMatchFn *on_text,
                                   void *context);
 // Moves an open match to where only an operator looks.
@@ -131,11 +139,12 @@ StoreStatus store_set_aside(Store *store, int64_t match);
 StoreStatus store_read_history(Store *store, int64_t player, FinishedFn *on_match, void *context);
 StoreStatus store_read_finished(Store *store, int64_t match, FinishedFn *on_match, void *context);
 
-// Leaderboards and the daily challenge
+// Leaderboards
 
 typedef struct {
     int64_t rank, score;
     char name[STORE_NAME_SIZE];
+    bool provisional; // for the caller to fill
 } Placing;
 
 typedef struct {
@@ -146,15 +155,53 @@ typedef struct {
 } Board;
 
 typedef struct {
+    const char *name;
+    bool bots;
+    int32_t skipped, count; // of its places
+    int64_t player;
+} BoardQuery;
+
+StoreStatus store_read_board(Store *store, const BoardQuery *query, Board *board);
+
+typedef struct {
+    int64_t player;
+    char board[48]; // the bots' twin of a board has a longer name that starts the same
+    int64_t score, new_score;
+} StoredScore;
+
+// Appends all the StoredScore of the next few players whose ids are above `after`.
+StoreStatus store_read_scores(Store *store, int64_t after, Buffer *scores);
+// Gives each its `new_score`, unless its `score` has changed meanwhile.
+StoreStatus store_replace_scores(Store *store, const Buffer *scores);
+// The last day for which that has been done to all scores, or 0.
+StoreStatus store_read_rescored_day(Store *store, int64_t *day);
+StoreStatus store_set_rescored_day(Store *store, int64_t day);
+
+// The daily challenge
+
+typedef struct {
     int64_t day;
     const char *game;
+    int64_t streak; // as of its start
+    bool finished, won;
+    int32_t measure;
+} DailyAttempt;
+
+typedef struct {
     bool won;
     int32_t measure;
     int64_t players;
 } DailyResult;
 
-StoreStatus store_read_board(Store *store, const char *name, bool bots, int32_t count,
-                             int64_t player, Board *board);
+// Calls back with the record of the day's match at its start, and then with its one part.
+StoreStatus store_read_challenge(Store *store, int64_t day, const char *game, OpenMatchFn *on_text,
+                                 void *context);
+// Does nothing if that day has one.
+StoreStatus store_add_challenge(Store *store, int64_t day, const char *game, const char *record,
+                                const char *part);
+// The player's last on or before that day.
+StoreStatus store_read_attempt(Store *store, int64_t player, const char *game, int64_t day,
+                               DailyAttempt *attempt);
 // Appends a DailyResult for each result that somebody had.
 StoreStatus store_read_daily(Store *store, int64_t day, const char *game, Buffer *results);
 
@@ -167,20 +214,24 @@ typedef struct {
     const char *name;
     StoreMerge merge;
     int64_t value;
+    // Of a family of counters, whose names end in a number: those below `least_kept` are dropped.
+    int64_t number, least_kept;
 } CounterChange;
 
 // On false, go straight to store_batch_end().
 bool store_batch_begin(Store *store, int64_t number);
-// The calls that follow are about this player, who has finished so many more matches. Skip
-// them on STORE_NOT_FOUND, and on STORE_TAKEN: that lease has ended.
+// The calls that follow are about this player, who has finished so many more matches besides
+// practice. Skip them on STORE_NOT_FOUND, and on STORE_TAKEN: that lease has ended.
 StoreStatus store_batch_player(Store *store, int64_t player, int64_t lease, int64_t finished);
 void store_batch_counter(Store *store, const CounterChange *change);
 void store_batch_preferences(Store *store, const Preferences *preferences);
+void store_batch_ignored(Store *store, const Buffer *ids);
 void store_batch_score(Store *store, const char *board, int64_t score);
 // Replaces the match's record, and adds a part: what happened up to `turn` since the last one.
 void store_batch_open_match(Store *store, int64_t match, const char *record, int64_t turn,
                             const char *part);
 void store_batch_close_match(Store *store, int64_t match);
 void store_batch_finished(Store *store, const FinishedMatch *match);
-void store_batch_daily(Store *store, const DailyResult *result);
+// At its start, and again when it has finished.
+void store_batch_daily(Store *store, const DailyAttempt *attempt);
 StoreStatus store_batch_end(Store *store);

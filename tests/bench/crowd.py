@@ -36,7 +36,7 @@ COPY_PLAYER = """
     INSERT INTO score_counts SELECT board, score, count(*) FROM scores GROUP BY 1, 2;
     INSERT INTO finished_matches
         SELECT ((1000 << 40) + number * {veterans} + i) * 8, i, number, game, mode, outcome,
-            measure, ended_at, day, record
+            measure, ended_at, day, record, sequence, hinted
         FROM finished_matches, n WHERE i <= {veterans};
     INSERT INTO open_matches SELECT id + (i << 20), i, record FROM open_matches, n
         WHERE i <= {veterans};

@@ -139,8 +139,13 @@ LOCAL_TEST_EACH(the_queue_pairs_across_nodes_and_rates_both, 2)
     OK(bob, "{'op':'queue','game':'baseball'}");
     ASSERT_JSON(bot_push(ann, "update"), "view.rated", "true");
     bot_push(bob, "update");
-    OK(ann, "{'op':'resign'}");
-    bot_push(bob, "update");
+    OK(ann, "{'op':'move','move':'123'}");
+    OK(bob, "{'op':'move','move':'456'}");
+    while (strcmp(json_text(OK(bob, "{'op':'look'}"), "view.status"), "playing") == 0) {
+        ASK(ann, "{'op':'move','move':'789'}"); // either may have the first seat
+        ASK(bob, "{'op':'move','move':'123'}");
+    }
+    AWAIT(json_at(OK(ann, "{'op':'stats'}"), "standings.1.rating"));
     ASSERT_JSON(OK(bob, "{'op':'stats'}"), "standings.1.rating", "1662");
     ASSERT_JSON(OK(ann, "{'op':'stats'}"), "standings.1.rating", "1338");
     ASSERT_JSON(OK(bob, "{'op':'top','game':'baseball'}"), "boards.1.players", "2");

@@ -183,3 +183,37 @@ LOCAL_TEST(a_long_match_that_there_is_no_memory_to_show_says_so)
     browser_fill(browser, "#password", PASSWORD KEY_ENTER);
     AWAIT_TEXT(browser, "body", "The server is short of memory.");
 }
+
+LOCAL_TEST(a_hint_takes_two_presses_and_marks_the_match)
+{
+    Browser *browser = browser_open(server_start(NULL), "/");
+    start(browser, "hangman");
+    browser_click(browser, "#hint");
+    AWAIT_TEXT(browser, "#hint", "will not count");
+    ck_assert(!browser_has(browser, ".standing-note"));
+    browser_click(browser, "#hint");
+    AWAIT_TEXT(browser, ".standing-note", "Hinted");
+    reload(browser);
+    AWAIT_TEXT(browser, ".standing-note", "Hinted");
+}
+
+LOCAL_TEST(a_guest_gets_ready_sees_who_is_away_and_leaves_a_race_that_it_has_finished)
+{
+    test_write("data/hangman/words.csv", "word\ntiger\n");
+    Server *server = server_start(ARGS("--data", test_path("data")));
+    Client *host = bot_register(server, "ann");
+    const char *room =
+        json_text(OK(host, "{'op':'create','game':'hangman','mode':'race'}"), "room");
+    Browser *browser = browser_open(server, FORMAT("/#/room/%s", room));
+    bot_push(host, "room");
+    OK(host, "{'op':'ready'}");
+    browser_click(browser, "#ready");
+    browser_fill(browser, "#solve", "tiger" KEY_ENTER);
+    AWAIT_TEXT(browser, ".standing-note", "your result stands");
+    ASK(host, "{'op':'quit'}");
+    AWAIT_TEXT(browser, ".seats", "away");
+    browser_click(browser, "#leave-match");
+    AWAIT(browser_has(browser, "#play-hangman"));
+    OK(bot_login(server, "ann"), "{'op':'move','move':'q'}");
+    AWAIT_TEXT(browser, "#notices", "is over: won");
+}

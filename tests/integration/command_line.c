@@ -62,3 +62,18 @@ LOCAL_TEST(a_signal_tells_the_players_and_exits_0)
     ck_assert_int_eq(server_stop(server, SIGTERM), 0);
     ASSERT_HAS(client_rest(person), "shutting down");
 }
+
+LOCAL_TEST(check_data_says_how_many_faults_it_does_not_list)
+{
+    Buffer words = {0};
+    buffer_append_string(&words, "word\n");
+    for (int i = 0; i < 3000; i++)
+        buffer_append_string(&words, "x1\n");
+    test_write("data/hangman/words.csv", test_keep(buffer_string(&words)));
+    const char *listing = oraksil_run(ARGS("check-data", "--data", test_path("data"))).err;
+    int listed = test_count(listing, "words.csv:");
+    ASSERT_HAS(listing, FORMAT("\n%d fault(s), and up to %d more that are not listed", listed,
+                               3000 - listed));
+    assert_one_line(oraksil_run(ARGS("--data", test_path("data"))),
+                    FORMAT("lists %d more", listed - 1));
+}

@@ -19,6 +19,13 @@ LOCAL_TEST_EACH(an_old_store_opens_whole_and_its_matches_go_on, COUNT_OF(formats
     const cJSON *then = json_parse(test_read(FORMAT("%s.json", stem), NULL)), *item;
     Client *bot = bot_login(server_start(NULL), "첫손님");
     const cJSON *now = json_at(OK(bot, "{'op':'export'}"), "export");
+    // The one match that had a hint is now marked.
+    int hinted = 0;
+    cJSON_ArrayForEach (item, json_at(now, "history")) {
+        hinted += json_at(item, "hinted") != NULL;
+        cJSON_DeleteItemFromObject((cJSON *)item, "hinted");
+    }
+    ck_assert_int_eq(hinted, round);
     static const char *const parts[] = {
         "name", "stats", "unfinished", "history", "standings.1.rating", "standings.0.score"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)

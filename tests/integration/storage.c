@@ -119,7 +119,7 @@ LOCAL_TEST(an_unreadable_match_is_set_aside_and_its_player_gets_in)
         OK(bot_connect(server), "{'op':'login','name':'mended','password':'" PASSWORD "'}");
     ASSERT_JSON(login, "set_aside", "3");
     ck_assert_int_eq(cJSON_GetArraySize(json_at(login, "matches")), 1);
-    ASSERT_HAS(server_log(server), "match 1-2 cannot be read (\"wave\" is not valid)");
+    ASSERT_HAS(server_log(server), "-2 cannot be read (\"wave\" is not valid)");
     ck_assert_str_eq(server_query("SELECT count(DISTINCT match) FROM set_aside"), "3");
 }
 

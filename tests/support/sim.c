@@ -53,7 +53,7 @@ static Store *open_store(const Sim *sim)
     if (sim == sim->first)
         return store_open(test_path("store.db"), &(Buffer){0});
     Store *store = memory_copy(sim->first->app.runtime.store, sizeof *store);
-    store->epoch = sql_ask(store->sql, "INSERT INTO epochs (last_batch) VALUES (0) RETURNING id");
+    store->epoch = epoch_create(store->sql);
     REQUIRE(sql_end(store->sql));
     return store;
 }

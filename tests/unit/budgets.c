@@ -219,7 +219,7 @@ TEST(house_bots_wait_while_nobody_is_there)
     ck_assert_int_gt(room->match->turn, 7);
 }
 
-TEST_EACH(a_finished_racer_who_goes_keeps_the_bots_running_only_for_a_result, 2)
+TEST_EACH(a_finished_racer_who_goes_pays_for_the_room_until_the_bots_are_done, 2)
 {
     Sim *sim = sim_create();
     SimClient *host = round ? sim_connect_account(sim, "ann") : from(sim, 1);
@@ -228,8 +228,12 @@ TEST_EACH(a_finished_racer_who_goes_keeps_the_bots_running_only_for_a_result, 2)
            json_bool(sim_ask(host, "{'op':'move','move':'next'}"), "ok") ||
            json_bool(sim_ask(host, "{'op':'move','move':'sell'}"), "ok"))
         continue;
+    if (round) // or its seat would wait for it
+        sim_ask(host, "{'op':'leave'}");
     sim_disconnect(host);
-    ck_assert((sim->app.rooms.by_code != NULL) == round);
+    const Room *room = sim->app.rooms.by_code;
+    ck_assert(room->charge.bytes > room->match->size &&
+              room->charge.quota != &sim->app.runtime.memory.nobody);
     sim_pass(sim, 600000);
     ck_assert(!sim->app.rooms.by_code);
     ck_assert_str_eq(server_query("SELECT count(*) FROM finished_matches"), round ? "1" : "0");

@@ -1,12 +1,13 @@
-// The strongest house bots, hints, reviews and the arena.
+// The strongest house bots, hints and reviews.
 #include <malloc.h>
 
 #include "protocol/audience.h"
 #include "server/commands/play/play.h"
 #include "server/games/baseball/baseball.h"
 #include "server/games/hangman/hangman.h"
+#include "server/games/rogue/rogue.h"
 #include "tests/support/process.h"
-#include "tests/support/sim.h"
+#include "tests/support/sim_play.h"
 
 TEST(the_strongest_baseball_bot_is_within_8_guesses_of_the_best_known)
 {
@@ -105,28 +106,6 @@ TEST_EACH(following_every_hint_is_what_the_review_calls_best, game_count)
         ck_assert_str_eq(json_text(turn, "note.best"), json_text(turn, "move"));
 }
 
-TEST(the_arena_counts_every_started_match)
-{
-    SimClient *ann = sim_connect_account(sim_create(), "ann");
-    for (int i = 0; i < ARENA_BATCH; i++) {
-        sim_ask(ann, "{'op':'arena','game':'baseball'}");
-        if (i % 2)
-            sim_ask(ann, "{'op':'move','move':'%s'}", baseball_game.answer(sim_match(ann)->state));
-    }
-    const char *expected = "{'name':'ann','matches':200,'mean':6.5,'margin':0.764}";
-    ASSERT_JSON(sim_ask(ann, "{'op':'arena','game':'baseball','report':true}"), "you", "%s",
-                expected);
-    const cJSON *reply;
-    while (json_at(reply = sim_ask(ann, "{'op':'arena','game':'baseball'}"), "view"))
-        sim_ask(ann, "{'op':'resign'}");
-    ASSERT_JSON(reply, "you", "%s", expected);
-    ck_assert_double_eq_tol(json_at(reply, "house.2.mean")->valuedouble,
-                            json_at(reply, "optimum")->valuedouble, 0.2);
-    ASSERT_JSON(sim_ask(ann, "{'op':'top','game':'baseball'}"), "boards.2.you.rank", "1");
-    sim_ask(ann, "{'op':'arena','game':'baseball'}");
-    ASSERT_JSON(sim_ask(ann, "{'op':'arena','game':'baseball','report':true}"), "batch", "2");
-}
-
 TEST_EACH(each_house_bot_is_clearly_stronger_than_the_last, game_count)
 {
     const Game *game = games[round];
@@ -186,4 +165,38 @@ TEST(a_hint_that_waits_through_a_reload_still_has_its_data)
     sim->stalled[LANE_THINK] = false;
     sim_settle(sim);
     ck_assert_str_eq(sim_take(ann), undisturbed);
+}
+
+TEST(a_person_is_asked_before_the_first_hint)
+{
+    SimClient *ann = sim_connect(sim_create(), AUDIENCE_PERSON);
+    sim_type(ann, "hangman");
+    ASSERT_HAS(sim_type(ann, "hint"), "again to take one");
+    sim_type(ann, "q");
+    ASSERT_HAS(sim_type(ann, "hint"), "again to take one");
+    ck_assert(!sim_match(ann)->hinted);
+    ASSERT_HAS(sim_type(ann, "hint"), "best");
+    sim_type(ann, "x");
+    ASSERT_HAS(sim_type(ann, "hint"), "best");
+}
+
+TEST_EACH(the_advice_at_a_potion_follows_the_position, 2)
+{
+    SimClient *ann = sim_connect(sim_create(), AUDIENCE_JSON);
+    sim_ask(ann, "{'op':'new','game':'rogue','seed':'a'}");
+    Rogue *run = (Rogue *)sim_match(ann)->state;
+    run->phase = PHASE_CAMP;
+    run->potion = 30;
+    run->player.hp = round ? 5 : run->player.stats[STAT_MAX_HP];
+    const cJSON *note = json_at(ASK(ann, "hint"), "note");
+    ASSERT_JSON(note, "best", round ? "'use'" : "'sell'");
+    ck_assert((json_int(note, "choices.0.worth") > json_int(note, "choices.1.worth")) == round);
+}
+
+TEST(the_coach_uses_the_numbers_that_the_match_began_with)
+{
+    SimClient *ann = sim_connect(sim_create(), AUDIENCE_JSON);
+    sim_ask(ann, "{'op':'new','game':'rogue','seed':'a'}");
+    ((Rogue *)sim_match(ann)->state)->numbers.requirement[ACTION_GAMBLE] = 0;
+    ASSERT_JSON(ASK(ann, "hint"), "note.best", "'gamble'");
 }

@@ -212,7 +212,8 @@ TEST(the_queue_pairs_across_nodes_and_both_are_rated)
     sim_ask(ann, "{'op':'queue','game':'baseball'}");
     sim_ask(bob, "{'op':'queue','game':'baseball'}");
     ASSERT_HAS(sim_take(bob), "\"rated\":true");
-    move(ann, "123"), move(bob, "123"), move(ann, "456"), move(bob, "123");
+    move(ann, "123"), move(bob, "123");
+    move(bob, "123"), move(ann, "456"), move(bob, "123"); // either may have the first seat
     ASSERT_JSON(sim_ask(bob, "{'op':'stats'}"), "standings.1.rating", "1662");
     ASSERT_JSON(sim_ask(bob, "{'op':'stats','name':'ann'}"), "standings.1.rating", "1338");
 }

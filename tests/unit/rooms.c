@@ -1,12 +1,9 @@
 // Rooms, their modes, clocks and ratings.
 #include "protocol/audience.h"
-#include "server/games/baseball/baseball.h"
+
 #include "server/rooms/room.h"
 #include "server/scores/glicko.h"
-#include "tests/support/sim.h"
-
-#define MOVE(client, text) sim_ask(client, "{'op':'move','move':'%s'}", text)
-#define LOOK(client) sim_ask(client, "{'op':'look'}")
+#include "tests/support/sim_play.h"
 
 TEST(glicko_gives_the_published_example)
 {
@@ -61,18 +58,10 @@ TEST_EACH(in_a_duel_both_get_the_same_number_of_turns, 2)
     ASSERT_JSON(sim_ask(scene.bob, "{'op':'rematch'}"), "view.seat", "0");
 }
 
-static const char *race_secret(const Scene *scene)
-{
-    Match *twin = fixture_match("baseball", "", 0);
-    Play play = {.state = twin->state, .key = &sim_match(scene->ann)->key};
-    baseball_game.start(&play, match_options(twin), NULL);
-    return baseball_game.answer(twin->state);
-}
-
 TEST(speed_decides_nothing_in_a_race)
 {
     Scene scene = begin("baseball", "race", "join");
-    const char *secret = race_secret(&scene), *wrong = strcmp(secret, "123") ? "123" : "456";
+    const char *secret = sim_secret(scene.ann), *wrong = strcmp(secret, "123") ? "123" : "456";
     for (int i = 0; i < GAME_MOST_MOVES; i++)
         REQUIRE(match_move(sim_match(scene.ann), 2, wrong, &(Refusal){0}));
     MOVE(scene.ann, secret);
@@ -83,7 +72,7 @@ TEST(speed_decides_nothing_in_a_race)
 TEST(a_race_goes_to_the_fewest_tries_and_hides_the_secret_until_its_end)
 {
     Scene scene = begin("baseball", "race", "join");
-    const char *secret = race_secret(&scene), *wrong = strcmp(secret, "123") ? "123" : "456";
+    const char *secret = sim_secret(scene.ann), *wrong = strcmp(secret, "123") ? "123" : "456";
     MOVE(scene.ann, wrong);
     const cJSON *waiting = MOVE(scene.ann, secret);
     ASSERT_JSON(waiting, "view.your_turn", "false");
@@ -151,6 +140,8 @@ TEST(the_queue_rates_members_widens_and_offers_a_bot)
         sim_ask(bob, "{'op':'queue','game':'baseball'}");
         ck_assert(match == !sim_match(ann)); // the second time they are 325 points apart
         sim_pass(sim, 5000);
+        MOVE(ann, "123"), MOVE(bob, "123"), MOVE(ann, "456"), MOVE(bob, "456"), MOVE(ann, "456"),
+            MOVE(bob, "456");
         ASSERT_JSON(sim_ask(bob, "{'op':'resign'}"), "view.status", "'lost'");
         if (match == 0)
             ASSERT_JSON(sim_ask(ann, "{'op':'stats'}"), "standings.1.rating", "1662");
@@ -288,6 +279,7 @@ TEST(a_rematch_is_not_rated)
     long ratings[2];
     for (int match = 0; match < 2; match++) {
         ck_assert((json_at(LOOK(ann), "view.rated") != NULL) == (match == 0));
+        MOVE(ann, "123"), MOVE(bob, "123"), MOVE(ann, "456"), MOVE(bob, "456");
         sim_ask(bob, "{'op':'resign'}");
         ratings[match] = json_int(sim_ask(ann, "{'op':'stats'}"), "standings.1.rating");
         sim_ask(ann, "{'op':'rematch'}");

@@ -68,6 +68,7 @@ TEST(only_the_last_200_matches_wait_or_stay_but_all_count)
 {
     Sim *sim = sim_create();
     SimClient *member = sim_connect_account(sim, "ann");
+    long epoch = store_epoch(sim->app.runtime.store);
     for (int round_of = 0; round_of < 2; round_of++) {
         sim->stalled[LANE_STORE] = true;
         for (int i = 0; i < 300; i++)
@@ -82,10 +83,11 @@ TEST(only_the_last_200_matches_wait_or_stay_but_all_count)
     member = sim_connect_account(sim, "ann");
     const cJSON *history = json_at(sim_ask(member, "{'op':'history'}"), "matches");
     ck_assert_int_eq(cJSON_GetArraySize(history), 200);
-    ASSERT_JSON(history, "0.match", "'1-600'");
-    ASSERT_JSON(history, "-1.match", "'1-401'");
-    ASSERT_JSON(sim_ask(member, "{'op':'history','page':2}"), "matches.0.match", "'1-585'");
-    ASSERT_REFUSED(sim_ask(member, "{'op':'replay','match':'1-400'}"), "no_match");
+    ASSERT_JSON(history, "0.match", "'%ld-600'", epoch);
+    ASSERT_JSON(history, "-1.match", "'%ld-401'", epoch);
+    ASSERT_JSON(sim_ask(member, "{'op':'history','page':2}"), "matches.0.match", "'%ld-585'",
+                epoch);
+    ASSERT_REFUSED(sim_ask(member, "{'op':'replay','match':'%ld-400'}", epoch), "no_match");
     ASSERT_JSON(sim_ask(member, "{'op':'stats'}"), "stats.baseball.played", "600");
     ck_assert_str_eq(server_query("SELECT count(*) FROM open_matches"), "0");
 }

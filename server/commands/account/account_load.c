@@ -20,6 +20,7 @@ static void evict(Player *player)
 {
     Session *session = player->session;
     proxy_keep_place(player);
+    player->awaited_results = 0; // they will be counted in the store
     if (session) {
         session_dismiss(session, &push_replaced); // first, so that no request is run again here
         remote_suspend(player);
@@ -134,14 +135,15 @@ static void admit(AccountLoad *load, Session *session)
         grace_allow(session->player);
 }
 
-// On false the request has been refused.
-static bool check_unbanned(AccountLoad *load)
+// A ban or a match can begin at any step. On false the request has been refused.
+static bool check_allowed(AccountLoad *load)
 {
     Task *task = &load->rpc.task;
     Refusal refusal;
     char *key = unicode_fold(load->account.name);
     bool allowed = sanctions_allow(task->sessions,
-                                   sanctions_find(task->sessions, SANCTION_BAN, key), &refusal);
+                                   sanctions_find(task->sessions, SANCTION_BAN, key), &refusal) &&
+                   login_check_unseated(task->session, load->id, &refusal);
     free(key);
     if (!allowed)
         session_refuse(task->session, &refusal);
@@ -152,7 +154,7 @@ static void on_step_loaded(AccountLoad *load)
 {
     Task *task = &load->rpc.task;
     const Player *present = player_find_account(task->sessions->players, load->id);
-    if (!check_unbanned(load))
+    if (!check_allowed(load))
         return;
     if (load->overtaken) { // what has been read may be out of date
         load->overtaken = false;
@@ -192,7 +194,7 @@ void account_load_run(AccountLoad *load)
     load->released = STORE_ANY_LEASE;
     load->needs_lease = cluster_slot(cluster_of(task->sessions)) >= 0;
     load->give_up_at = task->runtime->deadlines.now + TIMEOUT_MS;
-    if (check_unbanned(load))
+    if (check_allowed(load))
         load_again(task);
 }
 

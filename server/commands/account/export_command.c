@@ -15,15 +15,16 @@ enum { MOST_REPLAY_BYTES = 16 << 20, BYTES_A_STEP = 128 << 10 };
 typedef struct {
     LargeReply reply;
     int64_t player;
-    int32_t today;
+    int32_t first_open_day;
     size_t most_bytes;
     Buffer json;
     Buffer copies; // Match *: the unfinished ones of this step
     size_t unfinished;
     Buffer summaries;
-    Buffer unsealed; // int64_t: the finished matches that may be shown
-    size_t fetched;  // of those
-    Buffer records;  // of this step; each ends with a NUL
+    Buffer unsealed;   // int64_t: the finished matches that may be shown
+    size_t real_count; // of those, which come before practice
+    size_t fetched;
+    Buffer records; // of this step; each ends with a NUL
     size_t replays;
     const char *text;
 } Export;
@@ -137,8 +138,11 @@ static void list_match(void *context, const FinishedMatch *match)
 {
     Export *export = context;
     summaries_add(&export->summaries, match);
-    if (match->day < export->today)
-        *BUFFER_PUSH(&export->unsealed, int64_t) = match->match;
+    if (match->day >= export->first_open_day)
+        return;
+    bool is_practice = strcmp(match->mode, mode_names[MODE_PRACTICE]) == 0;
+    size_t place = is_practice ? export->unsealed.length : export->real_count++ * sizeof(int64_t);
+    buffer_splice(&export->unsealed, place, 0, &match->match, sizeof match->match);
 }
 
 static void read_history(Task *task)
@@ -188,7 +192,7 @@ static void run_export(Session *session, const void *request)
     const Player *player = session->player;
     Export *export = task_create(session, sizeof *export, export_fini);
     export->player = player->id;
-    export->today = runtime_today(session->runtime);
+    export->first_open_day = runtime_first_open_day(session->runtime);
     export->most_bytes = MIN(MOST_REPLAY_BYTES, session->runtime->memory.limit / 4);
     StatsPage page;
     stats_fill(&page, session->runtime, player_name(player), player_is_bot(player),

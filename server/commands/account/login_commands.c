@@ -91,9 +91,17 @@ static void find_account(Task *task)
 
 static bool check_login(const Session *session, const void *request, Refusal *refusal)
 {
-    (void)session;
-    return name_parse(((const Credentials *)request)->name, &(Name){0}, refusal) ||
-           refusal_set(refusal, &bad_credentials, "");
+    const Registration *own = session->player->registration;
+    Name name;
+    if (!name_parse(((const Credentials *)request)->name, &name, refusal))
+        return refusal_set(refusal, &bad_credentials, "");
+    return (own && strcmp(own->key, name.key) == 0) || login_check_unseated(session, 0, refusal);
+}
+
+static bool check_logout(const Session *session, const void *request, Refusal *refusal)
+{
+    (void)request;
+    return login_check_unseated(session, 0, refusal);
 }
 
 static void run_login(Session *session, const void *request)
@@ -118,13 +126,14 @@ const Command command_login = {
     .topic = TOPIC_ACCOUNT,
     .check = check_login,
     .run = run_login,
-    .sends = MESSAGES(&reply_logged_in, &bad_credentials, &refusal_banned),
+    .sends = MESSAGES(&reply_logged_in, &bad_credentials, &refusal_banned, &refusal_seated),
 };
 
 const Command command_logout = {
     .request = EMPTY_REQUEST("logout"),
     .topic = TOPIC_ACCOUNT,
     .needs_account = true,
+    .check = check_logout,
     .run = run_logout,
     .sends = MESSAGES(&logged_out),
 };

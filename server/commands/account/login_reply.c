@@ -4,6 +4,7 @@
 #include "server/commands/account/preferences.h"
 #include "server/match/match_view.h"
 #include "server/players/player_matches.h"
+#include "server/players/results.h"
 #include "server/remote/remote_home.h"
 #include "server/remote/remote_proxy.h"
 #include "server/rooms/room_match.h"
@@ -16,6 +17,14 @@ const Message reply_logged_in = {
             FIELD(LoginReply, watching, AS_BOOL, .optional = true),
             FIELD(LoginReply, left_behind, AS_BOOL, .optional = true),
             FIELD(LoginReply, set_aside, AS_INT, .optional = true))};
+
+const Message refusal_seated = {REFUSAL("in_room", "error.seated")};
+
+bool login_check_unseated(const Session *session, int64_t id, Refusal *refusal)
+{
+    return session->player->id == id || !place_is_binding(session->player) ||
+           refusal_set(refusal, &refusal_seated, place_view(session->player).room);
+}
 
 void login_reply_send(Session *session, const Message *message, LoginReply reply)
 {
@@ -84,7 +93,12 @@ void login_enter(Session *session, Player *player, int32_t set_aside)
         session_dismiss(player->session, &push_replaced); // first, so that no request is run again
         remote_suspend(player);
     }
+    if (!guest->registration && guest != player)
+        BUFFER_EACH (&guest->ignored, int64_t, id)
+            if (*id != player->id && !player_find_ignored(player, *id))
+                player_toggle_ignored(player, *id);
     session_become(session, player);
+    results_expire_dailies(player);
     choose_current_match(player);
     const Member *member = member_rejoin(session, session);
     LoginReply reply = {.left_behind = left_behind, .set_aside = set_aside};

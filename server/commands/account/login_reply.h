@@ -24,7 +24,11 @@ typedef struct {
 
 #define LOGIN_REPLY_FIELDS FIELD(LoginReply, name, AS_STRING), FIELD(LoginReply, matches, AS_VALUES)
 
-extern const Message reply_logged_in;
+// Whether the session may become the player of that id, or with 0 any other, and lose no match by
+// it.
+bool login_check_unseated(const Session *session, int64_t id, Refusal *refusal);
+
+extern const Message refusal_seated, reply_logged_in;
 
 // Fills in the name and the matches, and replies once the player is on disk.
 void login_reply_send(Session *session, const Message *message, LoginReply reply);

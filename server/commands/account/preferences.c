@@ -14,14 +14,11 @@ static void remember(Session *session)
     if (session->chosen & CHOSE_PLAIN)
         kept->plain = screen->layout == LAYOUT_PLAIN ? CHOICE_ON : CHOICE_OFF;
     session->chosen = 0;
-    registration->pending.preferences = *kept;
-    registration->pending.has_preferences = true;
-    saver_touch(session->player);
+    changes_add_preferences(session->player);
 }
 
 void preferences_choose(Session *session, unsigned chosen)
 {
-
     session->chosen |= (uint8_t)chosen;
     remember(session);
 }

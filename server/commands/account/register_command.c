@@ -137,6 +137,7 @@ const Command command_register = {
     .request = REQUEST("register", Credentials, FIELD(Credentials, name, AS_STRING),
                        PASSWORD_FIELD(.min = PASSWORD_FEWEST, .confirmed = true, .optional = true)),
     .topic = TOPIC_ACCOUNT,
+    .verbatim = true,
     .check = check_register,
     .run = run_register,
     .sends = MESSAGES(&registered, &already_registered, &refusal_bad_name, &refusal_name_taken),

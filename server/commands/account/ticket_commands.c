@@ -109,6 +109,7 @@ static void run_resume(Session *session, const void *request)
 {
     Sessions *sessions = session->sessions;
     TicketTask read = {0};
+    Refusal refusal;
     char *rest;
     SET_STRING(read.ticket.text, ((const ResumeRequest *)request)->ticket);
     read.load.account.id = strtoll(read.ticket.text, &rest, 10);
@@ -121,12 +122,14 @@ static void run_resume(Session *session, const void *request)
         read.load.rpc.task = ticket_task->load.rpc.task;
         *ticket_task = read;
         task_run(&ticket_task->load.rpc.task, LANE_STORE, read_account, on_holder_read);
-    } else if (guest && !guest->registration && guest->grace &&
-               is_genuine(sessions->runtime->store, &read)) {
+    } else if (!guest || guest->registration || !guest->grace ||
+               !is_genuine(sessions->runtime->store, &read)) {
+        session_refuse_as(session, &bad_ticket, "");
+    } else if (!login_check_unseated(session, guest->id, &refusal)) {
+        session_refuse(session, &refusal);
+    } else {
         login_enter(session, guest, 0);
         grace_allow(guest);
-    } else {
-        session_refuse_as(session, &bad_ticket, "");
     }
 }
 

@@ -11,10 +11,14 @@ typedef struct {
     bool report;
 } ArenaRequest;
 
-// In thousandths.
+enum { UNKNOWN = -1 };
+
 typedef struct {
     const char *name;
-    int64_t matches, mean, margin;
+    int64_t matches, wins;
+    // In thousandths, or UNKNOWN. The first three are percentages.
+    int64_t win_rate, win_rate_low, win_rate_high, mean, margin;
+    bool of_wins; // the mean is of the wins' measure, rather than the win rate again
 } Estimate;
 
 typedef struct {
@@ -29,12 +33,15 @@ typedef struct {
     Task task;
     int game, played;
     uint16_t reloads; // the count, when it began
-    Sample house[STRENGTHS];
+    ArenaSample house[STRENGTHS];
 } ArenaTask;
 
-static const Message estimate_part = {
-    PART(Estimate, FIELD(Estimate, name, AS_STRING), FIELD(Estimate, matches, AS_INT),
-         FIELD(Estimate, mean, AS_THOUSANDTHS), FIELD(Estimate, margin, AS_THOUSANDTHS))};
+#define FIGURE(member) FIELD(Estimate, member, AS_THOUSANDTHS, .optional = true, .initial = UNKNOWN)
+
+static const Message estimate_part = {PART(
+    Estimate, FIELD(Estimate, name, AS_STRING), FIELD(Estimate, matches, AS_INT),
+    FIELD(Estimate, wins, AS_INT), FIGURE(win_rate), FIGURE(win_rate_low), FIGURE(win_rate_high),
+    FIGURE(mean), FIGURE(margin), FIELD(Estimate, of_wins, AS_BOOL, .screen_only = true))};
 
 static const Message report_reply = {
     MESSAGE("arena", "reply.arena", ArenaReport, FIELD(ArenaReport, game, AS_STRING),
@@ -59,7 +66,7 @@ void arena_play_out(Match *match, const DataTable *data, Strength strength)
 }
 
 // With a count of 0 if they have not been measured on the present data.
-static Sample *house_scores(const Sessions *sessions, int game)
+static ArenaSample *house_scores(const Sessions *sessions, int game)
 {
     HouseScores *scores = sessions->services.house_scores;
     if (scores->reloads != sessions->runtime->reloads)
@@ -67,33 +74,46 @@ static Sample *house_scores(const Sessions *sessions, int game)
     return scores->of_game[game];
 }
 
-// The mean, and half of its 95% confidence interval.
-static Estimate estimate(const char *name, Sample sample)
+static Estimate estimate(const Game *game, const char *name, ArenaSample sample)
 {
-    double n = (double)sample.count, mean = n > 0 ? (double)sample.sum / n : 0;
-    double variance = n > 1 ? MAX((double)sample.squares - n * mean * mean, 0) / (n - 1) : 0;
-    return (Estimate){name, sample.count, llround(1000 * mean),
-                      n > 1 ? llround(1000 * 1.96 * sqrt(variance / n)) : 0};
+    Estimate shown = {name,    sample.matches, sample.wins, UNKNOWN,
+                      UNKNOWN, UNKNOWN,        UNKNOWN,     UNKNOWN};
+    if (!sample.matches)
+        return shown;
+    Interval rate =
+        wilson_interval((double)sample.wins / (double)sample.matches, sample.matches, 1.96);
+    shown.win_rate = llround(100000 * rate.value);
+    shown.win_rate_low = llround(100000 * rate.low);
+    shown.win_rate_high = llround(100000 * rate.high);
+    if (game->more_is_better) {
+        shown.mean = shown.win_rate;
+        shown.margin = MAX(shown.mean - shown.win_rate_low, shown.win_rate_high - shown.mean);
+    } else if (sample.wins) {
+        Interval mean = arena_sample_mean(&sample);
+        shown.of_wins = true;
+        shown.mean = llround(1000 * mean.value);
+        shown.margin = mean.has_interval ? llround(1000 * (mean.high - mean.value)) : UNKNOWN;
+    }
+    return shown;
 }
 
 static void reply_with_report(Session *session, int game)
 {
     Arena *arena = &counters_standing(&session->player->counters, game)->arena;
-    Sample own = arena->finished;
-    sample_add(&own, games[game]->arena.loss,
-               arena->started - own.count); // what is still open counts as lost
+    ArenaSample own = arena->finished;
+    own.matches = arena->started; // what is still open counts as lost
     ArenaReport report = {
         .game = games[game]->name,
         .unit = games[game]->arena.unit,
-        .batch = (arena->ever.played + ARENA_BATCH - 1) / ARENA_BATCH,
+        .batch = (arena->played + ARENA_BATCH - 1) / ARENA_BATCH,
         .size = ARENA_BATCH,
         .optimum = games[game]->arena.optimum,
-        .complete = arena->finished.count == ARENA_BATCH,
-        .you = estimate(player_name(session->player), own),
+        .complete = arena->finished.matches == ARENA_BATCH,
+        .you = estimate(games[game], player_name(session->player), own),
     };
     for (; games[game]->advise && report.house_count < STRENGTHS; report.house_count++)
         report.house[report.house_count] =
-            estimate(strength_names[report.house_count],
+            estimate(games[game], strength_names[report.house_count],
                      house_scores(session->sessions, game)[report.house_count]);
     arena->reported = report.complete;
     saver_touch(session->player);
@@ -114,7 +134,8 @@ static void measure_house(Task *task)
                                                  .options = &options,
                                                  .key = {{(uint8_t)run, (uint8_t)(run >> 8)}}});
         arena_play_out(match, data->tables, i % STRENGTHS);
-        sample_add(&arena_task->house[i % STRENGTHS], results_arena_value(match), 1);
+        arena_sample_add(&arena_task->house[i % STRENGTHS], match->status == STATUS_WON,
+                         match_measure(match, 0));
         match_destroy(match);
     }
 }
@@ -122,7 +143,7 @@ static void measure_house(Task *task)
 static void on_house_measured(Task *task)
 {
     ArenaTask *arena_task = (ArenaTask *)task;
-    Sample *known = house_scores(task->sessions, arena_task->game);
+    ArenaSample *known = house_scores(task->sessions, arena_task->game);
     if (arena_task->reloads != task->runtime->reloads) {
         arena_task->reloads = task->runtime->reloads;
         arena_task->played = 0;
@@ -130,7 +151,7 @@ static void on_house_measured(Task *task)
     }
     if (arena_task->played == STRENGTHS * ARENA_BATCH)
         memcpy(known, arena_task->house, sizeof arena_task->house);
-    if (known->count) // perhaps by another's request
+    if (known->matches) // perhaps by another's request
         reply_with_report(task->session, arena_task->game);
     else
         task_run(task, LANE_THINK, measure_house, on_house_measured);
@@ -138,7 +159,7 @@ static void on_house_measured(Task *task)
 
 static void send_report(Session *session, int game)
 {
-    if (house_scores(session->sessions, game)->count || !games[game]->advise) {
+    if (house_scores(session->sessions, game)->matches || !games[game]->advise) {
         reply_with_report(session, game);
         return;
     }
@@ -164,9 +185,9 @@ static void run_arena(Session *session, const void *object)
         if (!match)
             return;
         if (arena->reported)
-            *arena = (Arena){.ever = arena->ever};
+            *arena = (Arena){.played = arena->played, .ranked = arena->ranked};
         arena->started++;
-        arena->ever.played++;
+        arena->played++;
         play_report(session, match, 0);
         return;
     }
@@ -177,8 +198,7 @@ static void run_arena(Session *session, const void *object)
         }
     }
     if (!request->report) // a match that was set aside can never end, and stays a loss
-        sample_add(&arena->finished, games[game]->arena.loss,
-                   arena->started - arena->finished.count);
+        results_complete_arena_batch(arena);
     send_report(session, game);
 }
 

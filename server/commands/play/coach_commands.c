@@ -43,6 +43,7 @@ static const Message review_reply = {
 static const Message no_coach = {REFUSAL("not_allowed", "error.no_coach")};
 static const Message uncoached = {REFUSAL("not_allowed", "error.uncoached")};
 static const Message no_hint = {REFUSAL("not_allowed", "error.no_hint")};
+static const Message confirm_hint = {REFUSAL("not_allowed", "error.confirm_hint")};
 static const Message other_rules = {REFUSAL("unreadable", "error.other_rules")};
 static const Message no_review = {REFUSAL("no_match", "error.no_review")};
 
@@ -66,6 +67,7 @@ static void teach(CoachTask *coach, Match *match, const char *played)
     Lesson lesson = {
         .advice = {match_view(before, 0, &view).object,
                    coach->fetch.reply.task.job.content->games[match->game].tables, STRENGTH_HARD},
+        .state = before->state,
         .before = {match->events.data, offset},
         .played = played,
         .outcome = events_since(&match->events, offset),
@@ -120,6 +122,13 @@ static void run_hint(Session *session, const void *request)
         session_refuse_as(session, games[match->game]->coach ? &no_hint : &uncoached, "");
         return;
     }
+    // It costs the match its win, so a person says it twice.
+    if (session->codec->kind->interactive && match->mode == MODE_SOLO && !match->hinted &&
+        match->hint_offered != match->turn + 1) {
+        match->hint_offered = (uint16_t)(match->turn + 1);
+        session_refuse_as(session, &confirm_hint, "");
+        return;
+    }
     match_fetch_copy(task_create(session, sizeof(CoachTask), coach_task_fini), match, begin_hint);
 }
 
@@ -168,7 +177,8 @@ static void on_found(Task *task)
 {
     const Match *match = ((CoachTask *)task)->fetch.match;
     const Game *game = match ? games[match->game] : NULL;
-    if (match && (match->seats > 1 || match->day >= runtime_today(task->runtime) || !game->coach))
+    if (match &&
+        (match->seats > 1 || match->day >= runtime_first_open_day(task->runtime) || !game->coach))
         session_refuse_as(task->session, game->coach ? &no_coach : &uncoached, "");
     else if (!match || match->status == STATUS_PLAYING)
         session_refuse_as(task->session, &no_review, "");
@@ -195,7 +205,7 @@ const Command command_hint = {.request = REQUEST("hint", CoachRequest, MATCH_FIE
                               .topic = TOPIC_LOBBY,
                               .route = ROUTE_MATCH,
                               .run = run_hint,
-                              .sends = MESSAGES(&hint_reply, &no_hint, &uncoached)};
+                              .sends = MESSAGES(&hint_reply, &no_hint, &uncoached, &confirm_hint)};
 const Command command_review = {.request = REQUEST("review", CoachRequest, MATCH_FIELD),
                                 .topic = TOPIC_LOBBY,
                                 .run = run_review,

@@ -1,177 +1,186 @@
-// The daily challenge: one key a game for everybody, each UTC day.
+// The daily challenge: one match a game for everybody, each UTC day.
 #include <sodium.h>
 #include <stdio.h>
+#include <strings.h>
+#include <time.h>
 
+#include "server/commands/play/daily_results.h"
 #include "server/commands/play/play.h"
+#include "server/match/record.h"
+#include "server/players/player_matches.h"
 #include "server/session/task.h"
 
-enum { SHOWN_RESULTS = 12 };
-
 typedef struct {
-    const char *game;
+    const char *game, *date;
+    bool results;
 } DailyRequest;
 
 typedef struct {
-    bool won, yours;
-    int32_t measure;
-    Value score;
-    int64_t players, most;
-    int64_t merit;
-} Result;
-
-typedef struct {
-    const char *game;
-    int64_t starts_at, ends_at;
-    int64_t players, better_than, streak, best_streak;
-    const Result *you;
-    Span results, shown;
-    const char *share;
-} Outcome;
-
-typedef struct {
     Task task;
+    int64_t player;
     int game;
-    int64_t day;
-
+    int32_t day;
+    bool may_start, wants_latest;
+    DailyAttempt last; // on or before that day
+    Match *match;      // to start
 } DailyTask;
 
-static const Message result_part = {
-    PART(Result, FIELD(Result, won, AS_BOOL), FIELD(Result, score, AS_FLAT_VALUE),
-         FIELD(Result, players, AS_INT), FIELD(Result, yours, AS_BOOL, .screen_only = true),
-         FIELD(Result, most, AS_INT, .screen_only = true))};
+static const Message bad_date = {REFUSAL("bad_request", "error.bad_date")};
 
-#define OUTCOME_FIELDS                                                                 \
-    FIELD(Outcome, game, AS_STRING), FIELD(Outcome, starts_at, AS_INT),                \
-        FIELD(Outcome, ends_at, AS_INT), FIELD(Outcome, you, AS_POINTER(result_part)), \
-        FIELD(Outcome, streak, AS_INT), FIELD(Outcome, best_streak, AS_INT),           \
-        FIELD(Outcome, players, AS_INT), FIELD(Outcome, better_than, AS_INT)
-
-static const Message share_line = {MESSAGE("share", "daily.share", Outcome, OUTCOME_FIELDS)};
-static const Message outcome_reply = {MESSAGE(
-    "daily", "reply.daily", Outcome, OUTCOME_FIELDS, FIELD(Outcome, results, AS_LIST(result_part)),
-    FIELD(Outcome, shown, AS_LIST(result_part), .screen_only = true),
-    FIELD(Outcome, share, AS_STRING))};
-
-static int best_first(const void *a, const void *b)
-{
-    const Result *left = a, *right = b;
-    return (left->merit < right->merit) - (left->merit > right->merit);
-}
-
-static void list_results(const DailyTask *daily_task, const Daily *daily, Buffer *results,
-                         Outcome *outcome)
-{
-    const Game *game = games[daily_task->game];
-    int64_t most = 0, own_merit = game_merit(game, daily->won, (int32_t)daily->measure);
-    BUFFER_EACH (&daily_task->task.rows, DailyResult, stored) {
-        int64_t merit = game_merit(game, stored->won, stored->measure);
-        *BUFFER_PUSH(results, Result) = (Result){.won = stored->won,
-                                                 .yours = daily->finished && merit == own_merit,
-                                                 .measure = stored->measure,
-                                                 .players = stored->players,
-                                                 .merit = merit};
-        outcome->players += stored->players;
-        outcome->better_than += merit < own_merit ? stored->players : 0;
-        most = MAX(most, stored->players);
-    }
-    outcome->results = outcome->shown = BUFFER_SPAN(results, Result);
-    outcome->shown.count = MIN(outcome->shown.count, SHOWN_RESULTS);
-    if (results->length)
-        qsort(results->data, outcome->results.count, sizeof(Result), best_first);
-    BUFFER_EACH (results, Result, result) {
-        result->most = most;
-        if (result->won || game->more_is_better)
-            result->score = (Value){game->score, &result->measure};
-        if (result->yours)
-            outcome->you = result;
-    }
-}
-
-static void on_results_read(Task *task)
-{
-    const DailyTask *daily_task = (DailyTask *)task;
-    Session *session = task->session;
-    const Daily *daily =
-        &counters_read_standing(&session->player->counters, daily_task->game)->daily;
-    Outcome outcome = {
-        .game = games[daily_task->game]->name,
-        .starts_at = daily_task->day * SECONDS_A_DAY,
-        .ends_at = (daily_task->day + 1) * SECONDS_A_DAY,
-        .streak = daily->streak,
-        .best_streak = daily->best_streak,
-    };
-    Buffer results = {0}, share = {0};
-    list_results(daily_task, daily, &results, &outcome);
-    Screen screen = session_bare_screen(session);
-    render_text(&share, &screen, (Value){&share_line, &outcome});
-    outcome.share = buffer_string(&share);
-    session_reply(session, &outcome_reply, &outcome);
-    buffer_fini(&results);
-    buffer_fini(&share);
-}
-
-static void read_results(Task *task)
-{
-    DailyTask *daily_task = (DailyTask *)task;
-    task->status = store_read_daily(task->store, daily_task->day, games[daily_task->game]->name,
-                                    &daily_task->task.rows);
-}
-
-static Key key_of(const Sessions *sessions, int game, int32_t day)
+static Match *create_from_present_data(const DailyTask *daily)
 {
     char label[64];
-    int length = snprintf(label, sizeof label, "daily %s %d", games[game]->name, day);
-    Key key;
-    crypto_auth_hmacsha256(key.bytes, (const uint8_t *)label, (size_t)length,
-                           store_secret(sessions->runtime->store)->bytes);
-    return key;
+    int length = snprintf(label, sizeof label, "daily %s %d", games[daily->game]->name, daily->day);
+    GameScratch options;
+    message_init(games[daily->game]->options, &options);
+    MatchPlan plan = {.game = daily->game,
+                      .mode = MODE_DAILY,
+                      .data = &daily->task.job.content->games[daily->game],
+                      .options = &options};
+    crypto_auth_hmacsha256(plan.key.bytes, (const uint8_t *)label, (size_t)length,
+                           store_secret(daily->task.store)->bytes);
+    return match_create(&plan);
 }
 
-static void attempt(Session *session, int game, int32_t today)
+static void on_challenge_text(void *context, int64_t id, bool is_part, const char *text)
 {
-    MatchPlan plan = {.game = game,
-                      .mode = MODE_DAILY,
-                      .key = key_of(session->sessions, game, today),
-                      .sealed = true};
-    Match *match = play_start(session, &plan, (Arguments){0});
-    if (!match)
+    (void)id;
+    DailyTask *daily = context;
+    if (!is_part) {
+        daily->match =
+            record_parse(text, daily->task.job.content->games, &(Record){0}, &(Refusal){0});
+    } else if (daily->match && !record_parse_part(daily->match, text, &(Refusal){0})) {
+        match_destroy(daily->match);
+        daily->match = NULL;
+    }
+}
+
+static StoreStatus add_challenge(const DailyTask *daily)
+{
+    Match *match = create_from_present_data(daily);
+    Buffer record = {0}, part = {0};
+    record_write_position(&record, match);
+    record_write_part(&part, match);
+    StoreStatus status =
+        store_add_challenge(daily->task.store, daily->day, games[daily->game]->name,
+                            buffer_string(&record), buffer_string(&part));
+    buffer_fini(&record);
+    buffer_fini(&part);
+    match_destroy(match);
+    return status;
+}
+
+// The day's first attempt fixes its match in the store, so that editing the data files does not
+// change it. Only new rules do, under which it cannot be read.
+static StoreStatus read_challenge(DailyTask *daily)
+{
+    const char *game = games[daily->game]->name;
+    StoreStatus status =
+        store_read_challenge(daily->task.store, daily->day, game, on_challenge_text, daily);
+    if (status == STORE_NOT_FOUND && (status = add_challenge(daily)) == STORE_OK)
+        status =
+            store_read_challenge(daily->task.store, daily->day, game, on_challenge_text, daily);
+    if (!daily->match)
+        daily->match = create_from_present_data(daily);
+    return status;
+}
+
+static void read_day(Task *task)
+{
+    DailyTask *daily = (DailyTask *)task;
+    const char *game = games[daily->game]->name;
+    task->status = store_read_attempt(task->store, daily->player, game, daily->day, &daily->last);
+    if (task->status == STORE_FAILED)
         return;
-    match->day = today;
-    Daily *daily = &counters_standing(&session->player->counters, game)->daily;
-    int64_t streak = daily_streak(daily, today) + 1;
-    *daily = (Daily){.played = daily->played + 1,
-                     .streak = streak,
-                     .best_streak = MAX(daily->best_streak, streak),
-                     .day = today};
+    if (daily->wants_latest && daily->last.day)
+        daily->day = (int32_t)daily->last.day;
+    task->status = daily->may_start && daily->last.day != daily->day
+                       ? read_challenge(daily)
+                       : store_read_daily(task->store, daily->day, game, &task->rows);
+}
+
+static void start_attempt(DailyTask *daily, Session *session)
+{
+    Player *player = session->player;
+    Match *match = daily->match;
+    daily->match = NULL;
+    players_name_match(player->players, match);
+    match->day = daily->day;
+    match->sealed = true;
+    int64_t streak = daily->last.day == daily->day - 1 ? daily->last.streak + 1 : 1;
+    Daily *counted = &counters_standing(&player->counters, daily->game)->daily;
+    *counted = (Daily){counted->played + 1, streak, MAX(counted->best_streak, streak), daily->day};
+    *BUFFER_PUSH(&player->registration->pending.daily, DailyAttempt) =
+        (DailyAttempt){daily->day, games[daily->game]->name, streak};
     play_report(session, match, 0);
 }
 
-static void run_daily(Session *session, const void *request)
+static void on_day_read(Task *task)
 {
-    int game = command_find_game(session, ((const DailyRequest *)request)->game);
+    DailyTask *daily = (DailyTask *)task;
+    Refusal refusal;
+    if (!daily->match) {
+        DailyAttempt none = {daily->day, games[daily->game]->name};
+        daily_results_send(task->session, daily->last.day == daily->day ? &daily->last : &none,
+                           &task->rows);
+    } else if (play_may_start(task->session, daily->game, &refusal)) {
+        start_attempt(daily, task->session);
+    } else {
+        session_refuse(task->session, &refusal);
+    }
+}
+
+static void daily_task_fini(Task *task)
+{
+    if (((DailyTask *)task)->match)
+        match_destroy(((DailyTask *)task)->match);
+}
+
+// 0 unless it is a date up to today.
+static int32_t parse_day(const char *date, int32_t today)
+{
+    if (strcasecmp(date, "yesterday") == 0)
+        return today - 1;
+    struct tm parts = {0};
+    const char *end = strptime(date, "%Y-%m-%d", &parts);
+    int day_of_month = parts.tm_mday;
+    int64_t day = end && !*end ? timegm(&parts) / SECONDS_A_DAY : 0;
+    return day > 0 && day <= today && parts.tm_mday == day_of_month ? (int32_t)day : 0;
+}
+
+static void run_daily(Session *session, const void *object)
+{
+    const DailyRequest *request = object;
+    int game = command_find_game(session, request->game);
     if (game < 0)
         return;
     int32_t today = runtime_today(session->runtime);
+    int32_t day = request->date ? parse_day(request->date, today) : today;
+    if (!day) {
+        session_refuse(session, &(Refusal){.kind = &bad_date, .field = "date"});
+        return;
+    }
     LIST_EACH (&session->player->matches, Match, link, match) {
-        if (match->game == game && match->day == today) {
+        if (match->game == game && match->day == day && !request->results) {
             play_return_to(session, match);
             return;
         }
     }
-    if (counters_read_standing(&session->player->counters, game)->daily.day < today) {
-        attempt(session, game, today);
-        return;
-    }
-    DailyTask *daily_task = task_create(session, sizeof *daily_task, NULL);
-    daily_task->game = game;
-    daily_task->day = today;
-    task_read(&daily_task->task, read_results, on_results_read);
+    DailyTask *daily = task_create(session, sizeof *daily, daily_task_fini);
+    daily->player = session->player->id;
+    daily->game = game;
+    daily->day = day;
+    daily->may_start = !request->date && !request->results;
+    daily->wants_latest = !request->date && request->results;
+    task_read(&daily->task, read_day, on_day_read);
 }
 
 const Command command_daily = {
-    .request = REQUEST("daily", DailyRequest, FIELD(DailyRequest, game, AS_STRING)),
+    .request = REQUEST("daily", DailyRequest, FIELD(DailyRequest, game, AS_STRING),
+                       FIELD(DailyRequest, date, AS_STRING, .optional = true),
+                       FIELD(DailyRequest, results, AS_BOOL, .optional = true)),
     .topic = TOPIC_RECORDS,
     .needs_account = true,
     .run = run_daily,
-    .sends = MESSAGES(&play_moved, &outcome_reply, &share_line),
+    .sends = MESSAGES(&play_moved, &daily_results_reply, &daily_results_share, &bad_date),
 };

@@ -111,13 +111,13 @@ static void run_help(Session *session, const void *request)
 
 static void run_rules(Session *session, const void *request)
 {
-    if (command_find_game(session, ((const RulesPage *)request)->game) < 0)
+    int game = command_find_game(session, ((const RulesPage *)request)->game);
+    if (game < 0)
         return;
     Buffer words = {0};
     Screen screen = session_bare_screen(session);
-    render_text(&words, &screen, (Value){&rules_words, request});
-    session_reply(session, &rules_page,
-                  &(RulesPage){((const RulesPage *)request)->game, buffer_string(&words)});
+    render_text(&words, &screen, (Value){&rules_words, &(RulesPage){games[game]->name}});
+    session_reply(session, &rules_page, &(RulesPage){games[game]->name, buffer_string(&words)});
     buffer_fini(&words);
 }
 

@@ -13,7 +13,7 @@ enum { ANY_TURN = -1 };
 
 // How the house bots do in the arena, measured on first need. Zeroed is ready.
 typedef struct HouseScores {
-    Sample of_game[GAME_MOST][STRENGTHS];
+    ArenaSample of_game[GAME_MOST][STRENGTHS];
     uint16_t reloads;
 } HouseScores;
 
@@ -21,6 +21,7 @@ extern const Command command_new, command_play, command_move, command_typed_move
     command_look, command_hint, command_review, command_daily, command_arena, command_lobby,
     command_help, command_rules;
 
+bool play_may_start(const Session *session, int game, Refusal *refusal);
 // The plan needs no options, id or data. On NULL the request has been refused; otherwise
 // follow it with play_report().
 Match *play_start(Session *session, const MatchPlan *plan, Arguments arguments);

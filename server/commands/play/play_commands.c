@@ -20,6 +20,7 @@ typedef struct {
 
 static const Message refusal_no_match = {REFUSAL("no_match", "error.no_match")};
 static const Message game_over = {REFUSAL("game_over", "error.game_over")};
+static const Message daily_closed = {REFUSAL("game_over", "error.daily_closed")};
 static const Message refusal_stale_turn = {REFUSAL("stale_turn", "error.stale_turn")};
 static const Message too_many_matches = {REFUSAL("too_many_matches", "error.too_many_matches")};
 static const Message unfinished = {REFUSAL("unfinished_match", "error.unfinished_match")};
@@ -41,6 +42,8 @@ static void show(Session *session, Match *match, size_t offset, BadgeSet earned)
         .over = over,
         .invite = over && match->mode != MODE_PRACTICE && !player->registration,
     };
+    if (offset || match->mode != MODE_PRACTICE) // whose first event says it
+        match_update_mark(&reply, match);
     // A crash must not give a second attempt at the daily challenge either.
     if (over || (offset == 0 && match->day))
         session_reply_saved(session, player, &play_moved, &reply);
@@ -49,10 +52,11 @@ static void show(Session *session, Match *match, size_t offset, BadgeSet earned)
     if (!player->followers || match->sealed)
         return;
     ((ViewHead *)(void *)&view)->your_turn = false;
-    followers_publish(
-        session->sessions, player,
-        (Value){&play_update,
-                &(Moved){.events = reply.events, .view = reply.view, .game = reply.game}});
+    followers_publish(session->sessions, player,
+                      (Value){&play_update, &(Moved){.events = reply.events,
+                                                     .view = reply.view,
+                                                     .game = reply.game,
+                                                     .mark = reply.mark}});
 }
 
 // The player's place in the room whose match this is, or NULL if the match is its own.
@@ -102,12 +106,17 @@ static bool has_usual_options(const Match *match)
     return true;
 }
 
+bool play_may_start(const Session *session, int game, Refusal *refusal)
+{
+    return has_room_for_match(session->player, game, refusal) &&
+           player_has_memory(session->player, refusal);
+}
+
 Match *play_start(Session *session, const MatchPlan *plan, Arguments arguments)
 {
     GameScratch options;
     Refusal refusal;
-    if (!has_room_for_match(session->player, plan->game, &refusal) ||
-        !player_has_memory(session->player, &refusal) ||
+    if (!play_may_start(session, plan->game, &refusal) ||
         !bind_arguments(games[plan->game]->options, &options, arguments, &refusal)) {
         session_refuse(session, &refusal);
         return NULL;
@@ -178,7 +187,7 @@ static Match *play_find(Session *session, const char *name)
         match = in_room && in_room->id == match_id_of(name)
                     ? in_room
                     : player_find_match(player, match_id_of(name));
-    if (match && match->day && match->day < runtime_today(session->runtime))
+    if (match && match->day && match->day < runtime_first_open_day(session->runtime))
         match_unseal(match);
     if (match)
         player->current = match == in_room ? NULL : match;
@@ -195,18 +204,42 @@ Match *play_find_live(Session *session, const char *name)
     int seat = seat_in(session->player, match);
     if (seat != NO_SEAT && match->outcomes[seat] == STATUS_PLAYING)
         return match;
-    session_refuse_as(session, seat == NO_SEAT ? &refusal_no_match : &game_over, "");
+    const Message *over = match->day && match_has_expired(match) ? &daily_closed : &game_over;
+    session_refuse_as(session, seat == NO_SEAT ? &refusal_no_match : over, "");
     return NULL;
 }
 
+// What a screen offers: a move's number, or its name in another language.
+static bool move_by_shorthand(const Session *session, Match *match, const char *text,
+                              Refusal *refusal)
+{
+    char *rest = (char *)text;
+    const char *alias = languages_resolve_alias(&session->runtime->content->languages,
+                                                games[match->game]->name, &rest);
+    char *typed =
+        alias ? memory_format("%s%s%s", alias, *rest ? " " : "", rest) : memory_string(text);
+    int seat = seat_in(session->player, match);
+    bool played = match_move(match, seat, match_expand(match, seat, typed), refusal);
+    free(typed);
+    return played;
+}
+
+// A program's move is seldom a shorthand, and is refused for what is wrong with it as it stands.
+static bool move_as_sent(const Session *session, Match *match, const char *text, Refusal *refusal)
+{
+    return match_move(match, seat_in(session->player, match), text, refusal) ||
+           move_by_shorthand(session, match, text, &(Refusal){0});
+}
+
 // A room's match is never refused for its memory, since its clock would run on.
-static void play_move(Session *session, Match *match, const char *move)
+static void play_move(Session *session, Match *match, const char *move, bool typed)
 {
     Player *player = session->player;
     size_t offset = match->events.length;
     Refusal refusal;
     if ((member_in(player, match) || player_has_memory(player, &refusal)) &&
-        match_move(match, seat_in(player, match), move, &refusal))
+        (typed ? move_by_shorthand(session, match, move, &refusal)
+               : move_as_sent(session, match, move, &refusal)))
         play_report(session, match, offset);
     else
         session_refuse(session, &refusal);
@@ -220,7 +253,7 @@ static void run_move(Session *session, const void *object)
         return;
     if (request->turn == ANY_TURN ||
         request->turn == match_turn(match, seat_in(session->player, match)))
-        play_move(session, match, request->move);
+        play_move(session, match, request->move, false);
     else
         session_refuse_as(session, &refusal_stale_turn, "");
 }
@@ -231,9 +264,7 @@ static void run_typed_move(Session *session, const void *request)
     Match *match = play_find_live(session, NULL);
     if (!match)
         return;
-    char *typed = memory_string(((const MoveRequest *)request)->move);
-    play_move(session, match, match_expand(match, seat_in(session->player, match), typed));
-    free(typed);
+    play_move(session, match, ((const MoveRequest *)request)->move, true);
 }
 
 static void run_resign(Session *session, const void *request)
@@ -258,9 +289,10 @@ static void run_look(Session *session, const void *request)
     }
     GameScratch view;
     Buffer scratch = {0};
-    match_update_send_look(session,
-                           &(Moved){.view = match_view(match, match->seat, &view),
-                                    .events = match_events(match, match->seat, 0, &scratch)});
+    Moved looked = {.view = match_view(match, match->seat, &view),
+                    .events = match_events(match, match->seat, 0, &scratch)};
+    match_update_mark(&looked, match);
+    match_update_send_look(session, &looked);
     buffer_fini(&scratch);
 }
 
@@ -271,7 +303,7 @@ static void run_look(Session *session, const void *request)
 
 const Command command_new = {
     .request = REQUEST("new", NewRequest, NEW_FIELDS),
-    .json_only = true,
+    .topic = TOPIC_LOBBY,
     .run = run_new,
     .sends = MESSAGES(&play_moved, &too_many_matches),
 };
@@ -287,11 +319,10 @@ const Command command_move = {
     .request = REQUEST(
         "move", MoveRequest, FIELD(MoveRequest, move, AS_STRING), MATCH_FIELD(MoveRequest),
         FIELD(MoveRequest, turn, AS_INT_IN(0, INT32_MAX), .optional = true, .initial = ANY_TURN)),
-    .json_only = true,
     .route = ROUTE_MATCH,
     .run = run_move,
     .sends = MESSAGES(&play_moved, &refusal_no_match, &game_over, &refusal_stale_turn,
-                      &refusal_not_your_turn),
+                      &refusal_not_your_turn, &daily_closed),
 };
 
 const Command command_typed_move = {

@@ -71,10 +71,7 @@ static void on_history(Task *task)
 
 static void run_history(Session *session, const void *object)
 {
-    HistoryRequest asked = *(const HistoryRequest *)object, *request = &asked;
-    if (asked.name && asked.name[0] >= '1' && asked.name[0] <= '9' &&
-        !asked.name[1]) // no name is so short
-        asked = (HistoryRequest){.page = asked.name[0] - '0'};
+    const HistoryRequest *request = object;
     const Player *player = session->player;
     if (request->name || player->registration) {
         HistoryTask *listing = task_create(session, sizeof *listing, NULL);
@@ -99,7 +96,7 @@ static void on_fetched(Task *task)
     const Match *match = fetch->match;
     if (fetch->unreadable) {
         session_refuse_as(task->session, &unreadable, "");
-    } else if (match ? match->day >= runtime_today(task->runtime) : replay->sealed) {
+    } else if (match ? match->day >= runtime_first_open_day(task->runtime) : replay->sealed) {
         session_refuse_as(task->session, &still_sealed, "");
     } else if (!match) {
         session_refuse_as(task->session, &no_replay, "");
@@ -140,7 +137,8 @@ static void run_replay(Session *session, const void *request)
 const Command command_history = {
     .request =
         REQUEST("history", HistoryRequest, FIELD(HistoryRequest, name, AS_STRING, .optional = true),
-                FIELD(HistoryRequest, page, AS_INT_IN(1, STORE_HISTORY_KEPT), .optional = true)),
+                FIELD(HistoryRequest, page, AS_INT_IN(1, STORE_HISTORY_KEPT), .optional = true,
+                      .by_value = true)),
     .topic = TOPIC_RECORDS,
     .run = run_history,
     .sends = MESSAGES(&history_reply, &refusal_no_player),

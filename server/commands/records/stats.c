@@ -28,7 +28,8 @@ static const Message standing_part = {
          FIELD(StandingView, daily_today, AS_BOOL, .optional = true),
          FIELD(StandingView, together_played, AS_INT), FIELD(StandingView, together_won, AS_INT),
          FIELD(StandingView, rating, AS_INT, .optional = true),
-         FIELD(StandingView, rating_deviation, AS_INT, .optional = true))};
+         FIELD(StandingView, rating_deviation, AS_INT, .optional = true),
+         FIELD(StandingView, provisional, AS_BOOL, .optional = true))};
 
 const Message stats_page = {
     MESSAGE("stats", "reply.stats", StatsPage, FIELD(StatsPage, name, AS_STRING, .optional = true),
@@ -66,6 +67,7 @@ static BadgeSet nearest_unearned(const BadgeViews *views)
 void stats_fill(StatsPage *page, const Runtime *runtime, const char *name, bool bot,
                 const Counters *counters)
 {
+    int32_t today = runtime_today(runtime);
     for (int i = 0; i < (int)game_count; i++) {
         const Game *game = games[i];
         page->values[i] = (Value){game->stats, counters_read_own(counters, i)};
@@ -74,20 +76,20 @@ void stats_fill(StatsPage *page, const Runtime *runtime, const char *name, bool 
             page->values[i].object = &page->reports[i];
         }
         const Standing *standing = counters_read_standing(counters, i);
+        Glicko rating = rating_glicko(&standing->rating, today);
         page->standings[i] = (StandingView){
             .game = game->name,
-            .score = ranking_score(standing, BOARD_SOLO),
+            .score = ranking_score(standing, BOARD_SOLO, today),
             .ranked_matches = standing->ranked.played,
             .daily_played = standing->daily.played,
-            .daily_streak = daily_streak(&standing->daily, runtime_today(runtime)),
+            .daily_streak = daily_streak(&standing->daily, today),
             .daily_best_streak = standing->daily.best_streak,
-            .daily_today = standing->daily.day == runtime_today(runtime),
+            .daily_today = standing->daily.day == today,
+            .provisional = standing->rating.played && rating_is_provisional(&standing->rating),
             .together_played = standing->together.played,
             .together_won = standing->together.won,
-            .rating =
-                standing->rating.played ? lround(ranking_glicko(&standing->rating).rating) : 0,
-            .rating_deviation =
-                standing->rating.played ? lround(ranking_glicko(&standing->rating).deviation) : 0,
+            .rating = standing->rating.played ? lround(rating.rating) : 0,
+            .rating_deviation = standing->rating.played ? lround(rating.deviation) : 0,
         };
     }
     const Badges *badges = &runtime->content->badges;
@@ -149,14 +151,16 @@ static void run_badges(Session *session, const void *request)
     if (game >= 0)
         session_reply(
             session, &badge_page,
-            &(BadgePage){name, badges_show(badges, &session->player->counters,
-                                           name ? badges->of_game[game] : ~(BadgeSet)0, &views)});
+            &(BadgePage){name ? games[game]->name : NULL,
+                         badges_show(badges, &session->player->counters,
+                                     name ? badges->of_game[game] : ~(BadgeSet)0, &views)});
 }
 
 const Command command_stats = {
     .request =
         REQUEST("stats", OneWord, FIELD_NAMED("name", OneWord, text, AS_STRING, .optional = true)),
     .topic = TOPIC_RECORDS,
+    .verbatim = true,
     .run = run_stats,
     .sends = MESSAGES(&stats_page, &refusal_no_player),
 };

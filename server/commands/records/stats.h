@@ -9,7 +9,7 @@ typedef struct {
     const char *game;
     int64_t score, ranked_matches, daily_played, daily_streak, daily_best_streak;
     int64_t together_played, together_won, rating, rating_deviation;
-    bool daily_today;
+    bool daily_today, provisional;
 } StandingView;
 
 // It points into itself: fill it where it stands.

@@ -6,6 +6,7 @@
 #include "server/players/player_matches.h"
 #include "server/remote/find_online.h"
 #include "server/rooms/member.h"
+#include "server/session/find_account.h"
 
 // The whole lobby has a pace too, since each line there goes to everybody.
 static const Rate lobby_rate = {"lobby_chat", .burst = 20, .pace_ms = 100};
@@ -160,22 +161,28 @@ static void run_tell(Session *session, const void *object)
     find_online_run(&tell->search, request->name, on_listener_found);
 }
 
+static void toggle_ignored(Session *session, int64_t id, const char *name)
+{
+    bool ignored = player_toggle_ignored(session->player, id);
+    place_update(session->player);
+    session_reply(session, &ignoring, &(Switched){name, ignored});
+}
+
+static void on_account_found(Task *task)
+{
+    const Account *account = &((FindAccount *)task)->account;
+    toggle_ignored(task->session, account->id, account->name);
+}
+
+// One who is not online may have an account.
 static void on_speaker_found(Task *task)
 {
-    Session *session = task->session;
-    const OnlinePlayer *other = &((FindOnline *)task)->found;
-    if (!find_online_found_other((FindOnline *)task))
-        return;
-    Buffer *ignored = &session->player->ignored;
-    const int64_t *found = player_find_ignored(session->player, other->id);
-    if (found ||
-        BUFFER_COUNT(ignored, int64_t) == PLAYER_MOST_IGNORED) // when full, the oldest goes
-        buffer_splice(ignored, found ? (size_t)((const char *)found - ignored->data) : 0,
-                      sizeof *found, NULL, 0);
-    if (!found)
-        *BUFFER_PUSH(ignored, int64_t) = other->id;
-    place_update(session->player);
-    session_reply(session, &ignoring, &(Switched){other->name.text, !found});
+    FindOnline *search = (FindOnline *)task;
+    if (!search->found.id)
+        find_account_run(task_create(task->session, sizeof(FindAccount), NULL), search->asked,
+                         task_nothing, on_account_found);
+    else if (find_online_found_other(search))
+        toggle_ignored(task->session, search->found.id, search->found.name.text);
 }
 
 static void run_ignore(Session *session, const void *request)
@@ -208,6 +215,7 @@ const Command command_tell = {.request = REQUEST("tell", Words, NAME_FIELD, TEXT
                               .sends = MESSAGES(&sent, &told, &refusal_not_online)};
 const Command command_ignore = {.request = REQUEST("ignore", Words, NAME_FIELD),
                                 .topic = TOPIC_COMPANY,
+                                .verbatim = true,
                                 .run = run_ignore,
                                 .sends = MESSAGES(&ignoring)};
 const Command command_chat = {.request = REQUEST("chat", Switched, FIELD(Switched, on, AS_BOOL)),

@@ -5,8 +5,8 @@
 #include "server/commands/social/room_commands.h"
 #include "server/commands/social/social.h"
 #include "server/remote/remote_home.h"
+#include "server/rooms/queue_result.h"
 #include "server/rooms/room_match.h"
-#include "server/scores/ranking.h"
 
 enum { FIRST_WINDOW = 100, WIDENING_A_SECOND = 50, LOOK_EVERY_MS = 1000, OFFER_AFTER_MS = 10000 };
 
@@ -42,7 +42,8 @@ static Waiting describe(const QueueEntry *entry)
 {
     const Rating *rating =
         &counters_read_standing(&entry->place.player->counters, entry->game)->rating;
-    return (Waiting){games[entry->game]->name, lround(ranking_glicko(rating).rating),
+    return (Waiting){games[entry->game]->name,
+                     lround(rating_glicko(rating, runtime_today(entry->sessions->runtime)).rating),
                      (int64_t)(entry->sessions->runtime->deadlines.now - entry->since)};
 }
 
@@ -80,7 +81,8 @@ static bool pair_here(QueueEntry *entry)
     Room *room = rooms_open_for_two(rival->session, entry->game, false);
     place_leave(player);
     member_add(room, player, false);
-    room->rated = player->registration && rival->registration;
+    room->from_queue = true;
+    room->unrated = queue_result_foresee(player, rival);
     room_match_start(room, NULL);
     return true;
 }
@@ -143,7 +145,7 @@ static void run_pair(Session *session, const void *request)
         place_leave(session->player);
 }
 
-// A pair meets on the older node, so that two never pass each other on the way.
+// A pair meets on the node with the lower id, so that two never pass each other on the way.
 static void on_waiting(const Delivery *delivery, const void *message)
 {
     Sessions *sessions = delivery->sessions;
@@ -165,20 +167,34 @@ const NodeMessage node_message_waiting = {
     NODE_MESSAGE("waiting", Waiting, GAME_FIELD, FIELD(Waiting, rating, AS_INT), WAITED_FIELD),
     on_waiting};
 
+static bool check_queue(const Session *session, const void *request, Refusal *refusal)
+{
+    int64_t wait = 0;
+    for (int game = 0; game < (int)game_count; game++) {
+        const Standing *standing = counters_read_standing(&session->player->counters, game);
+        wait = MAX(wait, early_exits_wait(&standing->early_exits, runtime_time(session->runtime)));
+    }
+    if (!wait)
+        return rooms_check_openable(session, request, refusal);
+    *refusal = (Refusal){
+        .kind = &refusal_too_fast, .limit = "queue", .retry_after_ms = (int32_t)wait * 1000};
+    return false;
+}
+
 static void run_queue(Session *session, const void *request)
 {
     int game = command_find_game(session, ((const Waiting *)request)->game);
     if (game < 0)
         return;
     QueueEntry *entry = enqueue(session, game, 0);
-    session_reply(session, &queued, request);
+    session_reply(session, &queued, &(Waiting){games[game]->name});
     look_for_rival(&entry->deadline);
 }
 
 const Command command_queue = {
     .request = REQUEST("queue", Waiting, GAME_FIELD),
     .topic = TOPIC_TOGETHER,
-    .check = rooms_check_openable,
+    .check = check_queue,
     .run = run_queue,
     .sends = MESSAGES(&queued, &bot_offered),
 };

@@ -7,6 +7,7 @@
 #include "server/players/name.h"
 #include "server/players/player_matches.h"
 #include "server/remote/remote_home.h"
+#include "server/rooms/departed.h"
 #include "server/rooms/match_update.h"
 #include "server/rooms/room_match.h"
 #include "server/session/abuse_limits.h"
@@ -27,7 +28,15 @@ typedef struct {
     Strength strength;
 } BotRequest;
 
-static const Message left = {EMPTY_MESSAGE("left", "reply.left")};
+typedef struct {
+    const char *place;
+    bool result_follows;
+} Left;
+
+static const Message left = {MESSAGE("left", "reply.left", Left,
+                                     FIELD(Left, place, AS_STRING, .screen_only = true),
+                                     FIELD(Left, result_follows, AS_BOOL, .optional = true))};
+static const Message nothing_to_leave = {REFUSAL("not_in_room", "error.nothing_to_leave")};
 static const Message kicked = {EMPTY_MESSAGE("kicked", "push.kicked")};
 
 const Message refusal_no_room = {REFUSAL("no_room", "error.no_room")};
@@ -44,8 +53,8 @@ static const Message was_kicked = {REFUSAL("kicked", "error.kicked")};
 bool rooms_check_free(const Session *session, const void *request, Refusal *refusal)
 {
     (void)request;
-    PlaceView place = place_view(session->player);
-    return !place.seated || refusal_set(refusal, &refusal_in_room, place.room);
+    return !place_is_binding(session->player) ||
+           refusal_set(refusal, &refusal_in_room, place_view(session->player).room);
 }
 
 bool rooms_check_openable(const Session *session, const void *request, Refusal *refusal)
@@ -90,7 +99,8 @@ static void admit(Session *session, Room *room, bool spectator)
         session_redraw(session);
     } else if (!spectator && room->invited == player->id) {
         room->invited = 0;
-        room_match_start(room, NULL);
+        member_of(player)->ready = true;
+        room_match_start_if_ready(room, NULL);
     }
 }
 
@@ -163,7 +173,7 @@ static void run_spectate(Session *session, const void *request)
 static bool check_placed(const Session *session, const void *request, Refusal *refusal)
 {
     (void)request;
-    return session->player->place || refusal_set(refusal, &refusal_not_in_room, "");
+    return session->player->place || refusal_set(refusal, &nothing_to_leave, "");
 }
 
 static bool check_between_matches(const Session *session, const void *request, Refusal *refusal)
@@ -186,34 +196,41 @@ static bool check_host(const Session *session, const void *request, Refusal *ref
 static void run_leave(Session *session, const void *request)
 {
     (void)request;
+    PlaceView place = place_view(session->player);
     place_leave(session->player);
-    session_reply(session, &left, NULL);
+    session_reply(session, &left,
+                  &(Left){*place.room                 ? "room"
+                          : place.role == ROLE_QUEUED ? "queue"
+                                                      : "watch",
+                          place.finished});
 }
 
 static void run_start(Session *session, const void *request)
 {
     (void)request;
     Room *room = member_of(session->player)->room;
-    if (room->players.count < 2)
+    if (room_match_count_present(room) < 2)
         session_refuse_as(session, &too_few, room->code);
     else
         room_match_start(room, session);
 }
 
-static void run_rematch(Session *session, const void *request)
+static void run_ready(Session *session, const void *request)
 {
+    (void)request;
     Member *own = member_of(session->player);
-    bool was_ready = own->ready;
-    own->ready = own->room->players.count > 1;
-    LIST_EACH (&own->room->players, Member, link, member) {
-        if (own->ready && member->place.player && !member->ready) {
-            if (!was_ready)
-                room_announce(own->room, "ready", own->name, session);
-            rooms_reply(session, own->room);
-            return;
-        }
+    Room *room = own->room;
+    if (room->players.count < 2) {
+        session_refuse_as(session, &too_few, room->code);
+        return;
     }
-    run_start(session, request);
+    bool was_ready = own->ready;
+    own->ready = true;
+    if (room_match_start_if_ready(room, session))
+        return;
+    if (!was_ready)
+        room_announce(room, "ready", own->name, session);
+    rooms_reply(session, room);
 }
 
 static Member *find_member(const Room *room, const char *name)
@@ -307,12 +324,13 @@ const Command command_spectate = {
     .run = run_spectate,
     .sends = MESSAGES(&room_reply)};
 
-const Command command_leave = {.request = EMPTY_REQUEST("leave"),
-                               .topic = TOPIC_TOGETHER,
-                               .check = check_placed,
-                               .route = ROUTE_PLACE,
-                               .run = run_leave,
-                               .sends = MESSAGES(&left, &refusal_not_in_room)};
+const Command command_leave = {
+    .request = EMPTY_REQUEST("leave"),
+    .topic = TOPIC_TOGETHER,
+    .check = check_placed,
+    .route = ROUTE_PLACE,
+    .run = run_leave,
+    .sends = MESSAGES(&left, &refusal_not_in_room, &nothing_to_leave, &push_race_decided)};
 
 const Command command_start = {.request = EMPTY_REQUEST("start"),
                                .topic = TOPIC_TOGETHER,
@@ -321,11 +339,18 @@ const Command command_start = {.request = EMPTY_REQUEST("start"),
                                .run = run_start,
                                .sends = MESSAGES(&play_moved, &play_update, &not_host, &too_few)};
 
+const Command command_ready = {.request = EMPTY_REQUEST("ready"),
+                               .topic = TOPIC_TOGETHER,
+                               .check = check_between_matches,
+                               .route = ROUTE_PLACE,
+                               .run = run_ready,
+                               .sends = MESSAGES(&play_moved, &room_reply)};
+
+// The word that comes to mind after a match.
 const Command command_rematch = {.request = EMPTY_REQUEST("rematch"),
-                                 .topic = TOPIC_TOGETHER,
                                  .check = check_between_matches,
                                  .route = ROUTE_PLACE,
-                                 .run = run_rematch,
+                                 .run = run_ready,
                                  .sends = MESSAGES(&play_moved, &room_reply)};
 
 const Command command_kick = {

@@ -6,7 +6,7 @@
 
 extern const Message refusal_no_room;
 
-// A Command's check: the player has no seat in a running match.
+// A Command's check: the player can leave its place without losing a match.
 bool rooms_check_free(const Session *session, const void *request, Refusal *refusal);
 // The same, and there is room and memory for one more.
 bool rooms_check_openable(const Session *session, const void *request, Refusal *refusal);

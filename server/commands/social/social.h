@@ -10,9 +10,9 @@ typedef struct Queues {
 } Queues;
 
 extern const Command command_rooms, command_create, command_join, command_start, command_bot,
-    command_kick, command_leave, command_rematch, command_queue, command_pair, command_challenge,
-    command_who, command_say, command_tell, command_ignore, command_chat, command_watch,
-    command_spectate, command_spectators;
+    command_kick, command_leave, command_ready, command_rematch, command_queue, command_pair,
+    command_challenge, command_who, command_say, command_tell, command_ignore, command_chat,
+    command_watch, command_spectate, command_spectators;
 extern const NodeMessage node_message_waiting, node_message_lobby, node_message_whisper,
     node_message_challenge;
 extern const RpcMethod rpc_who, rpc_rooms;

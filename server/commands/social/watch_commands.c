@@ -68,6 +68,7 @@ static void run_watch(Session *session, const void *object)
 static void run_spectators(Session *session, const void *request)
 {
     session->player->watchable = ((const Consent *)request)->allowed;
+    changes_add_preferences(session->player);
     if (!session->player->watchable)
         followers_end(session->sessions, session->player);
     session_reply(session, &consent_set, request);

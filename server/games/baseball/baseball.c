@@ -247,6 +247,6 @@ const Game baseball_game = {
     .advise = baseball_advise,
     .coach = baseball_coach,
     .note = &baseball_note,
-    .arena = {"tries", 12, 4637}, // 2,337 guesses over the 504
+    .arena = {"tries", 4637}, // 2,337 guesses over the 504
     .shared = &baseball_duel,
 };

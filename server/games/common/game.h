@@ -48,8 +48,9 @@ typedef struct {
     Status status;
     Mode mode;
     int32_t seat;
-    Value seating; // in a room
-    bool your_turn;
+    Value seating;     // in a room
+    int64_t closes_at; // of a daily challenge
+    bool your_turn, hinted;
     bool revealed; // the view may show the secret
 } ViewHead;
 
@@ -60,6 +61,8 @@ typedef struct {
         FIELD_NAMED("status", Type, head.status, AS_ENUM(status_names)),             \
         FIELD_NAMED("your_turn", Type, head.your_turn, AS_BOOL),                     \
         FIELD_NAMED("mode", Type, head.mode, AS_ENUM(mode_names), .optional = true), \
+        FIELD_NAMED("hinted", Type, head.hinted, AS_BOOL, .optional = true),         \
+        FIELD_NAMED("closes_at", Type, head.closes_at, AS_INT, .optional = true),    \
         FIELD_NAMED("seating", Type, head.seating, AS_FLAT_VALUE)
 
 // The first and last event of every match, which the games do not add themselves.
@@ -161,6 +164,7 @@ typedef struct {
 
     void (*start)(Play *play, const void *options, const DataTable *data);
     bool (*awaits)(const void *state, int seat);
+    bool (*has_finished)(const void *state, int seat); // optional: it will never be awaited again
     bool (*move)(Play *play, const char *move);
     // Both optional: just before a seat's outcome becomes a loss, and just after, if others go on.
     void (*abandon)(Play *play);
@@ -186,15 +190,16 @@ typedef struct {
 // A turn of a solo match, for the coach.
 typedef struct {
     Advice advice;      // the position before the move
+    const void *state;  // of that position, for the numbers that the match was started with
     Events before;      // all up to it
     const char *played; // NULL for a hint
     Events outcome;     // of that move; they follow `before` in memory
 } Lesson;
 
-// How the arena values a match: a win by its measure, or as 100 where more is better.
+// What the arena reports the mean of: the measure of a win or, where more is better, the percentage
+// of wins.
 typedef struct {
     const char *unit; // named by the row `unit.UNIT`
-    int32_t loss;     // also the worst that a win counts as
     int32_t optimum;  // the best known mean, in thousandths; 0 if none is known
 } ArenaScale;
 

@@ -52,6 +52,11 @@ static bool awaits(const void *state, int seat)
     return race->racers[seat].result == STATUS_PLAYING && !race->racers[seat].stopped;
 }
 
+static bool has_finished(const void *state, int seat)
+{
+    return ((const Race *)state)->racers[seat].result != STATUS_PLAYING;
+}
+
 static int32_t measure(SeatState at)
 {
     return solo_mode.measure(alone(at));
@@ -129,6 +134,7 @@ const ModeRules race_mode = {
     .state = &race_state,
     .start = start,
     .awaits = awaits,
+    .has_finished = has_finished,
     .move = move,
     .leave = judge,
     .show = show,

@@ -218,6 +218,6 @@ const Game hangman_game = {
     .advise = hangman_advise,
     .coach = hangman_coach,
     .note = &hangman_note,
-    .arena = {"misses", HANGMAN_LIVES},
+    .arena = {"misses"},
     .shared = &hangman_coop,
 };

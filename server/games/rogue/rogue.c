@@ -92,19 +92,25 @@ static WaveEvent wave_event(const Rogue *game)
     return event;
 }
 
+Unit rogue_monster_of_wave(const Rogue *game, int32_t wave)
+{
+    int64_t scale = 100 + (int64_t)game->numbers.endless_growth * ((wave - 1) / ROGUE_WAVES);
+    Unit monster = {0};
+    for (int stat = 0; stat < STATS; stat++) {
+        int64_t value = game->dungeon[(wave - 1) % ROGUE_WAVES].stats[stat];
+        bool grows = stat == STAT_MAX_HP || stat == STAT_ATTACK;
+        combat_raise(&game->numbers, &monster, stat, grows ? value * scale / 100 : value);
+    }
+    return monster;
+}
+
 void rogue_begin_wave(Play *play)
 {
     Rogue *game = play->state;
     game->wave++;
     game->round = 0;
     game->phase = PHASE_BATTLE;
-    int64_t scale = 100 + (int64_t)game->numbers.endless_growth * ((game->wave - 1) / ROGUE_WAVES);
-    game->monster = (Unit){0};
-    for (int stat = 0; stat < STATS; stat++) {
-        int64_t value = kind_of(game)->stats[stat];
-        bool grows = stat == STAT_MAX_HP || stat == STAT_ATTACK;
-        combat_raise(&game->numbers, &game->monster, stat, grows ? value * scale / 100 : value);
-    }
+    game->monster = rogue_monster_of_wave(game, game->wave);
     WaveEvent event = wave_event(game);
     record(play, &rogue_appeared, &event);
     rogue_choose_intent(play);
@@ -183,7 +189,8 @@ void rogue_act(Play *play, Actor actor, Action action, Random *dice)
     Acted event = {.actor = (int16_t)actor,
                    .action = (int16_t)action,
                    .success = effect.success,
-                   .amount = effect.amount};
+                   .amount = effect.amount,
+                   .blow = effect.blow > effect.amount ? effect.blow : 0};
     SET_STRING(event.monster, kind_of(game)->name);
     record(play, &rogue_acted, &event);
     if (action == ACTION_GAMBLE && effect.success)
@@ -212,15 +219,21 @@ static void fight(Play *play, Action action)
     play_finish(play, won ? STATUS_WON : STATUS_LOST, won ? "cleared" : "defeated");
 }
 
+Sale rogue_sale(const Rogue *game, bool grows_bonus, Stat drawn)
+{
+    Stat stat = stat_that_can_rise(game, grows_bonus ? game->bonus : drawn);
+    int64_t base = grows_bonus ? game->numbers.bonus[stat] : game->player.stats[stat];
+    return (Sale){stat, MAX((base * game->potion + 99) / 100, 1)};
+}
+
 static void sell_potion(Play *play)
 {
     Rogue *game = play->state;
     record(play, &rogue_sold, &(CampEvent){.potion = game->potion});
     Random random = random_stream(play->key, DRAW_SALE, (uint32_t)game->wave);
     bool grows_bonus = random_below(&random, 2);
-    Stat stat = stat_that_can_rise(game, grows_bonus ? game->bonus : random_below(&random, STATS));
-    int64_t base = grows_bonus ? game->numbers.bonus[stat] : game->player.stats[stat];
-    gain(play, stat, MAX((base * game->potion + 99) / 100, 1));
+    Sale sale = rogue_sale(game, grows_bonus, random_below(&random, STATS));
+    gain(play, sale.stat, sale.amount);
 }
 
 static void use_potion(Play *play)

@@ -75,6 +75,7 @@ typedef struct {
 typedef struct {
     int16_t actor, action; // an Actor and an Action, kept small: a run has many of these
     int32_t amount;
+    int32_t blow; // if that was more than the target had left
     bool success;
     char monster[MONSTER_LONGEST_NAME + 1];
 } Acted;
@@ -100,6 +101,15 @@ extern const Message rogue_note;
 
 void rogue_coach(const Lesson *lesson, void *target);
 void rogue_advise(const Advice *advice, char *move);
+
+// What selling the potion gives. It is the last battle's bonus again or, as often, any stat.
+typedef struct {
+    Stat stat;
+    int64_t amount;
+} Sale;
+
+Sale rogue_sale(const Rogue *game, bool grows_bonus, Stat drawn);
+Unit rogue_monster_of_wave(const Rogue *game, int32_t wave);
 
 // The steps of a run, which a party takes too. The state is a Rogue.
 void rogue_deal(Play *play, const void *options, const DataTable *data);

@@ -69,7 +69,8 @@ Effect combat_act(const RogueNumbers *numbers, Unit *actor, Action action, Unit 
     int32_t least = actor->stats[STAT_ATTACK];
     int32_t roll =
         least + (int32_t)random_below(dice, (uint32_t)(combat_top_roll(actor) - least + 1));
-    return (Effect){true, hurt(target, combat_damage(numbers, action, roll, target))};
+    int32_t blow = combat_damage(numbers, action, roll, target);
+    return (Effect){true, hurt(target, blow), blow};
 }
 
 int32_t combat_raise(const RogueNumbers *numbers, Unit *unit, Stat stat, int64_t amount)

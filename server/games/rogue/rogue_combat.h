@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     bool success;
     int32_t amount; // HP really moved
+    int32_t blow;   // the damage before the target's HP limited it
 } Effect;
 
 // No stat grows past this, which keeps every product within 64 bits.

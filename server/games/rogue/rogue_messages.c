@@ -87,10 +87,11 @@ const Message rogue_appeared = {
 const Message rogue_fought = {
     MESSAGE("fought", "rogue.fought", WaveEvent, WAVE_FIELDS, FIELD(WaveEvent, won, AS_BOOL))};
 
-const Message rogue_acted = {
-    MESSAGE("acted", "rogue.acted", Acted, FIELD(Acted, actor, AS_ENUM(NAMES("player", "monster"))),
-            FIELD(Acted, action, AS_ENUM(rogue_action_names)), FIELD(Acted, success, AS_BOOL),
-            FIELD(Acted, amount, AS_INT), FIELD(Acted, monster, AS_CHARS, .screen_only = true))};
+const Message rogue_acted = {MESSAGE(
+    "acted", "rogue.acted", Acted, FIELD(Acted, actor, AS_ENUM(NAMES("player", "monster"))),
+    FIELD(Acted, action, AS_ENUM(rogue_action_names)), FIELD(Acted, success, AS_BOOL),
+    FIELD(Acted, amount, AS_INT), FIELD(Acted, blow, AS_INT, .optional = true, .screen_only = true),
+    FIELD(Acted, monster, AS_CHARS, .screen_only = true))};
 
 #define POTION FIELD(CampEvent, potion, AS_INT)
 #define AMOUNT FIELD(CampEvent, amount, AS_INT)

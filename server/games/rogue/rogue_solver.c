@@ -233,3 +233,9 @@ void solver_rate(const Solution *solution, int32_t player_hp, int32_t monster_hp
                     chances[possible] * rate_one(solution, player_hp, monster_hp, possible, action);
     }
 }
+
+float solver_rate_start(const Solution *solution, int32_t player_hp)
+{
+    Spread player = unchanged(&solution->battle.player, player_hp);
+    return mean(&player, &solution->value[0][POINTS - 1], POINTS);
+}

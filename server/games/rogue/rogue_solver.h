@@ -23,4 +23,6 @@ void solver_solve(Solution *solution, const Battle *battle);
 // The worth of each action, 0 to 1: the chance to win, less a little for the HP that it costs.
 void solver_rate(const Solution *solution, int32_t player_hp, int32_t monster_hp, Action intent,
                  float worth[ACTIONS]);
+// The same for a battle that has yet to begin.
+float solver_rate_start(const Solution *solution, int32_t player_hp);
 Action solver_best(const float worth[ACTIONS]);
