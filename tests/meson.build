@@ -102,8 +102,10 @@ suites = {
   'heavy': [
     'heavy/install.c',
     'heavy/memory.c',
+    'heavy/migrate.c',
     'heavy/nodes.c',
     'heavy/outages.c',
+    'heavy/lost_replies.c',
     'heavy/page.c',
     'heavy/remote.c',
     'heavy/web_clients.c',

@@ -7,11 +7,13 @@
 #include "server/codecs/codecs.h"
 #include "server/commands/account/account.h"
 #include "server/commands/account/account_load.h"
+#include "server/commands/account/wrong_guess.h"
 #include "server/commands/admin/admin.h"
 #include "server/commands/play/play.h"
 #include "server/commands/records/records.h"
 #include "server/commands/social/social.h"
 #include "server/remote/find_online.h"
+#include "server/remote/remote_home.h"
 #include "server/remote/remote_proxy.h"
 #include "server/rooms/departed.h"
 #include "server/rooms/room_match_view.h"
@@ -79,38 +81,33 @@ const Command *const registry_commands[] = {&command_move,
                                             &command_rejoin,
                                             NULL};
 
-const NodeMessage *const registry_node_messages[] = {
-    &node_message_request,      &node_message_report,
-    &node_message_identity,     &node_message_end,
-    &node_message_call,         &node_message_answer,
-    &node_message_waiting,      &node_message_lobby,
-    &node_message_whisper,      &node_message_challenge,
-    &node_message_taken,        &node_message_announce,
-    &node_message_disconnect,   &node_message_sanctions,
-    &node_message_race_decided, NULL};
+const NodeMessage *const registry_node_messages[] = {&node_message_request,
+                                                     &node_message_report,
+                                                     &node_message_identity,
+                                                     &node_message_end,
+                                                     &node_message_call,
+                                                     &node_message_answer,
+                                                     &node_message_waiting,
+                                                     &node_message_lobby,
+                                                     &node_message_whisper,
+                                                     &node_message_challenge,
+                                                     &node_message_taken,
+                                                     &node_message_announce,
+                                                     &node_message_disconnect,
+                                                     &node_message_sanctions,
+                                                     &node_message_race_decided,
+                                                     &node_message_wrong_guess,
+                                                     NULL};
 
 const RpcMethod *const registry_rpc_methods[] = {&rpc_who,   &rpc_rooms,   &rpc_find,
                                                  &rpc_place, &rpc_release, NULL};
 
-const Message *const registry_session_messages[] = {&push_shutdown,
-                                                    &push_replaced,
-                                                    &push_full,
-                                                    &push_too_slow,
-                                                    &push_timed_out,
-                                                    &push_banned,
-                                                    &push_announced,
-                                                    &push_disconnected,
-                                                    &refusal_too_fast,
-                                                    &refusal_cleartext,
-                                                    &refusal_plays_only,
-                                                    &refusal_muted,
-                                                    &refusal_unknown_op,
-                                                    &refusal_unknown_game,
-                                                    &refusal_guest,
-                                                    &refusal_busy,
-                                                    &refusal_memory,
-                                                    &refusal_store_failed,
-                                                    NULL};
+const Message *const registry_session_messages[] = {
+    &push_shutdown,      &push_replaced,        &push_full,          &push_too_slow,
+    &push_timed_out,     &push_banned,          &push_announced,     &push_disconnected,
+    &refusal_too_fast,   &refusal_cleartext,    &refusal_plays_only, &refusal_muted,
+    &refusal_unknown_op, &refusal_unknown_game, &refusal_guest,      &refusal_busy,
+    &refusal_memory,     &refusal_store_failed, &refusal_unanswered, NULL};
 
 typedef struct {
     const Message *items[LANGUAGE_SLOTS];

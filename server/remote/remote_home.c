@@ -4,14 +4,21 @@
 #include "server/match/match_view.h"
 #include "server/players/player_matches.h"
 #include "server/players/results.h"
+#include "server/rooms/match_update.h"
 #include "server/rooms/room.h"
 #include "server/session/abuse_limits.h"
 #include "server/session/followers.h"
 #include "server/session/large_reply.h"
 #include "server/session/throttle.h"
 
+enum { LOOK_FOR_OUTAGE_MS = 1000 };
+
+const Message refusal_unanswered = {REFUSAL("store_failed", "error.unanswered")};
+
 typedef struct {
     Task task;
+    struct RemotePlace *remote;
+    Deadline deadline;
     int64_t number;
     const Command *command;
     MessageCopy request;
@@ -26,7 +33,8 @@ typedef struct RemotePlace {
     int64_t id, node;
     PendingRequest *pending;
     PlaceView view;
-    bool outdated; // the proxy has yet to hear of a change
+    int late_replies; // that are still to come, to requests that were refused as unanswered
+    bool outdated;    // the proxy has yet to hear of a change
     UT_hash_handle hh;
 } RemotePlace;
 
@@ -39,6 +47,12 @@ static void run_here_instead(Task *task)
         command_execute(task->session, pending->command, pending->request.value.object);
 }
 
+static void resume(PendingRequest *pending, TaskFn *then)
+{
+    deadline_cancel(&pending->task.runtime->deadlines, &pending->deadline);
+    task_resume(&pending->task, then);
+}
+
 static void destroy(RemotePlace *remote)
 {
     PendingRequest *unanswered = remote->pending;
@@ -46,7 +60,7 @@ static void destroy(RemotePlace *remote)
     place_release(&remote->place);
     free(remote);
     if (unanswered)
-        task_resume(&unanswered->task, run_here_instead);
+        resume(unanswered, run_here_instead);
 }
 
 static void end_proxy(RemotePlace *remote, ProxyEnd end)
@@ -116,6 +130,28 @@ void remote_suspend(Player *player)
         end_proxy(remote_place_of(player), (ProxyEnd){.may_return = true});
 }
 
+static void refuse_unanswered(Task *task)
+{
+    session_refuse_as(task->session, &refusal_unanswered, "");
+}
+
+// The player's input must not wait out an outage of the store.
+static void look_for_outage(Deadline *deadline)
+{
+    PendingRequest *pending = CONTAINER_OF(deadline, PendingRequest, deadline);
+    RemotePlace *remote = pending->remote;
+    if (!cluster_is_cut_off(cluster_of(remote->sessions))) {
+        deadline_set(&pending->task.runtime->deadlines, deadline, LOOK_FOR_OUTAGE_MS,
+                     look_for_outage);
+    } else if (!remote->place.player) {
+        end_proxy(remote, (ProxyEnd){.leaves = pending->command->sends != NULL});
+    } else {
+        remote->pending = NULL;
+        remote->late_replies++;
+        task_resume(&pending->task, refuse_unanswered);
+    }
+}
+
 static void pending_fini(Task *task)
 {
     message_copy_fini(&((PendingRequest *)task)->request);
@@ -144,6 +180,9 @@ void remote_forward(Session *session, int64_t node, const Command *command, cons
     pending->command = command;
     pending->request = message_copy((Value){&command->request, request});
     pending->guessed = guessed;
+    pending->remote = remote;
+    deadline_set(&session->runtime->deadlines, &pending->deadline, LOOK_FOR_OUTAGE_MS,
+                 look_for_outage);
     task_pause(&pending->task, NULL);
     cluster_send(cluster, node, &node_message_request,
                  &(ProxyRequest){remote->id, pending->number, pending->request.value});
@@ -171,7 +210,8 @@ static void take_view(RemotePlace *remote, Session *session, const ProxyReport *
 
 static void keep_match(Player *player, const Match *match, const ProxyReport *report)
 {
-    if (match->status == STATUS_PLAYING || report->seat < 0 || report->seat >= match->seats)
+    if (report->seat < 0 || report->seat >= match->seats ||
+        match->outcomes[report->seat] == STATUS_PLAYING)
         return;
     results_keep_far_match(player, match_seat_copy(match, report->seat), report->stored);
 }
@@ -202,6 +242,14 @@ static void relay(Session *session, const Relayed *item, PendingRequest *pending
     }
 }
 
+// Its request has had its one reply, so what it did comes as a push.
+static void relay_late_reply(RemotePlace *remote, Session *session, const Relayed *item)
+{
+    remote->late_replies--;
+    if (item->value.message == &play_moved)
+        session_relay(session, (Value){&play_update, item->value.object}, false, item->unsaved);
+}
+
 static void on_report(const Delivery *delivery, const void *message)
 {
     const ProxyReport *report = message;
@@ -228,15 +276,20 @@ static void on_report(const Delivery *delivery, const void *message)
         keep_match(session->player, delivery->match, report);
     results_take_changes(session->player, report->changes, report->stored);
     take_view(remote, session, report);
-    for (size_t i = 0; i < report->output.count; i++)
-        relay(session, (const Relayed *)report->output.items + i, pending, delivery->bytes);
+    for (size_t i = 0; i < report->output.count; i++) {
+        const Relayed *item = (const Relayed *)report->output.items + i;
+        if (remote->late_replies && (item->kind == RELAY_REPLY || item->kind == RELAY_REFUSAL))
+            relay_late_reply(remote, session, item);
+        else
+            relay(session, item, pending, delivery->bytes);
+    }
     bool answered = pending && (report->answered == pending->number || pending->large_reply);
     if (answered)
         remote->pending = NULL;
     if (report->over)
         destroy(remote);
     if (answered)
-        task_resume(&pending->task, finish_request);
+        resume(pending, finish_request);
 }
 
 static void give_up(RemotePlace *remote)

@@ -5,6 +5,8 @@
 #include "server/remote/remote_protocol.h"
 #include "server/session/command.h"
 
+extern const Message refusal_unanswered;
+
 // Runs the command on that node, and answers it. If the proxy ends first, the command is run here
 // instead. `guessed` is given back as a guess at a room's code if the player gets in.
 void remote_forward(Session *session, int64_t node, const Command *command, const void *request,

@@ -117,7 +117,7 @@ static void serve(Session *session)
     take_output(session, &output);
     bool quiet = output_is_empty(&session->output) && !session->task;
     const Match *finished = LIST_ITEM(player->finished.last, Match, link);
-    if (!quiet || (finished && (finished->sealed || finished->id == proxy->told_match)))
+    if (!quiet || (finished && finished->id == proxy->told_match))
         finished = NULL;
     if (finished)
         proxy->told_match = finished->id;

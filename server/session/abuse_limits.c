@@ -1,5 +1,7 @@
 #include "server/session/abuse_limits.h"
 
+#include <stdio.h>
+
 #include "server/session/sanctions.h"
 #include "server/session/send.h"
 
@@ -77,15 +79,21 @@ bool abuse_admit(Session *session)
     return !session->closing;
 }
 
+static AddressEntry *entry_at_address(Runtime *runtime, const char *account, const char *address)
+{
+    char *subject = memory_format("%s@%s", account, address);
+    AddressEntry *entry = address_limits_entry(&runtime->addresses, subject);
+    free(subject);
+    return entry;
+}
+
 // On this machine, which has no address to tell clients apart by, each connection stands for one.
 static AddressEntry *own_entry(const Session *session, const char *account)
 {
-    char *subject = session->peer.address
-                        ? memory_format("%s@%s", account, session->peer.address->subject)
-                        : memory_format("%s@%lld", account, (long long)session->player->id);
-    AddressEntry *entry = address_limits_entry(&session->runtime->addresses, subject);
-    free(subject);
-    return entry;
+    char id[24];
+    snprintf(id, sizeof id, "%lld", (long long)session->player->id);
+    return entry_at_address(session->runtime, account,
+                            session->peer.address ? session->peer.address->subject : id);
 }
 
 static bool may_guess_alone(const AddressEntry *own, AddressEntry *shared, uint64_t now,
@@ -116,6 +124,21 @@ bool abuse_take_guess(Session *session, const char *account, Refusal *refusal)
         rate_limit_take(&own->failures, own_rate, now, &sooner);
     }
     return !address || rate_limit_take(&address->failures, address_rate(runtime), now, refusal);
+}
+
+void abuse_count_far_guess(Runtime *runtime, const char *account, const char *address)
+{
+    uint64_t now = runtime->deadlines.now;
+    Refusal unused;
+    address_limits_tidy(&runtime->addresses, now);
+    AddressEntry *shared = address_limits_entry(&runtime->addresses, account);
+    if (!rate_limit_take(&shared->failures, account_rate(runtime), now, &unused))
+        rate_limit_take(&shared->strangers, strangers_rate, now, &unused);
+    if (!address)
+        return;
+    rate_limit_take(&entry_at_address(runtime, account, address)->failures, own_rate, now, &unused);
+    rate_limit_take(&address_limits_entry(&runtime->addresses, address)->failures,
+                    address_rate(runtime), now, &unused);
 }
 
 void abuse_give_back_guess(Session *session, const char *account)

@@ -18,6 +18,8 @@ bool abuse_would_refuse(const Sessions *sessions, const Peer *peer);
 // was right. `account` is the name's key, or NULL if there is no such account.
 bool abuse_take_guess(Session *session, const char *account, Refusal *refusal);
 void abuse_give_back_guess(Session *session, const char *account);
+// One that was wrong on another node. `address` is NULL for that node's own machine.
+void abuse_count_far_guess(Runtime *runtime, const char *account, const char *address);
 // What to add to the rank of its password's hash. It goes first at an address where the account has
 // lately been proven, and last where both have seen wrong guesses.
 int abuse_suspicion(Session *session, const char *account);

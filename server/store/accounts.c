@@ -58,19 +58,29 @@ StoreStatus store_claim_account(Store *store, Account *account, int64_t released
 #define SET_SECRETS "UPDATE players SET password_hash = $1, key_hash = $2 WHERE id = $3"
 #define SECRETS_OF(secrets) SQL_TEXT((secrets)->password_hash), SQL_TEXT((secrets)->key_hash)
 
-StoreStatus store_set_secrets(Store *store, const Account *account, const Secrets *former)
+static StoreStatus try_set_secrets(Store *store, const Account *account, const Secrets *former)
 {
-    SQL_RUN(store->sql, SET_SECRETS " AND password_hash = $4 AND key_hash = $5",
+    SQL_RUN(store->sql, SET_SECRETS " AND (password_hash, key_hash) IN (VALUES ($4, $5), ($1, $2))",
             SECRETS_OF(&account->secrets), SQL_INT(account->id), SECRETS_OF(former));
     return store_end(store, sql_changed(store->sql) ? STORE_OK : STORE_NOT_FOUND);
 }
 
-StoreStatus store_reset_account(Store *store, const Account *account)
+StoreStatus store_set_secrets(Store *store, const Account *account, const Secrets *former)
+{
+    RETURN_REPEATED(store, try_set_secrets(store, account, former));
+}
+
+static StoreStatus try_reset_account(Store *store, const Account *account)
 {
     sql_begin(store->sql);
     SQL_RUN(store->sql, SET_SECRETS, SECRETS_OF(&account->secrets), SQL_INT(account->id));
     SQL_RUN(store->sql, "DELETE FROM tokens WHERE player = $1", SQL_INT(account->id));
     return store_end(store, STORE_OK);
+}
+
+StoreStatus store_reset_account(Store *store, const Account *account)
+{
+    RETURN_REPEATED(store, try_reset_account(store, account));
 }
 
 void store_batch_preferences(Store *store, const Preferences *preferences)
@@ -104,7 +114,7 @@ StoreStatus store_read_ignored(Store *store, int64_t player, Buffer *ids)
     return store_end(store, STORE_OK);
 }
 
-StoreStatus store_delete_account(Store *store, int64_t player)
+static StoreStatus try_delete_account(Store *store, int64_t player)
 {
     static const char *const statements[] = {
         "DELETE FROM open_parts WHERE match IN (SELECT id FROM open_matches WHERE player = $1)",
@@ -124,11 +134,21 @@ StoreStatus store_delete_account(Store *store, int64_t player)
     return store_end(store, STORE_OK);
 }
 
-StoreStatus store_create_account(Store *store, const char *key, const Account *account)
+StoreStatus store_delete_account(Store *store, int64_t player)
+{
+    RETURN_REPEATED(store, try_delete_account(store, player));
+}
+
+static StoreStatus try_create_account(Store *store, const char *key, const Account *account)
 {
     Sql *sql = store->sql;
     char *likeness = likeness_of(account->name);
     sql_begin(sql);
+    SQL_RUN(sql,
+            "DELETE FROM players WHERE id = $1 AND node = $2 AND NOT EXISTS (SELECT 1 FROM "
+            "counters WHERE player = $1)"
+            " AND NOT EXISTS (SELECT 1 FROM tokens WHERE player = $1)",
+            SQL_INT(account->id), SQL_INT(store->epoch));
     SQL_RUN(sql,
             "INSERT INTO players (name, name_key, likeness, password_hash, key_hash, node, id)"
             " SELECT $1, $2, $3, $4, $5, $6, $7"
@@ -138,6 +158,11 @@ StoreStatus store_create_account(Store *store, const char *key, const Account *a
     StoreStatus status = store_end(store, sql_changed(sql) ? STORE_OK : STORE_TAKEN);
     free(likeness);
     return status;
+}
+
+StoreStatus store_create_account(Store *store, const char *key, const Account *account)
+{
+    RETURN_REPEATED(store, try_create_account(store, key, account));
 }
 
 void accounts_fill_likenesses(Sql *sql)

@@ -15,13 +15,6 @@ enum { BEAT_MS = 400, FATAL_SILENCE = 8, RETRY_MS = 150 };
 
 #define WITHOUT_SYNC "SELECT set_config('synchronous_commit', 'off', true)"
 
-// A node that froze in the middle of a pipeline would hold its locks for as long as it lives.
-#define END_FROZEN_TRANSACTIONS                                                                 \
-    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database()" \
-    " AND usename = current_user AND application_name = current_setting('application_name')"    \
-    " AND wait_event = 'ClientRead' AND xact_start IS NOT NULL"                                 \
-    " AND query_start < now() - interval '2 s'"
-
 typedef struct {
     int64_t id, beat, last_read, last_deleted;
     int silence;
@@ -95,7 +88,7 @@ static bool read_nodes(SqlBus *bus, BusRound *round, bool counts_silence)
     BUFFER_EACH (&nodes, Node, node) {
         if (known_node(bus, node->id)->silence < FATAL_SILENCE)
             continue;
-        sql_run(sql, END_FROZEN_TRANSACTIONS, NULL, 0);
+        sql_run(sql, SQL_END_FROZEN_TRANSACTIONS, NULL, 0);
         remove_node(sql, node->id, known_node(bus, node->id)->beat);
     }
     bool read = sql_end(sql);

@@ -5,12 +5,15 @@
 
 #include "server/store/internal.h"
 
+#define SAME_STORE "the target is the source, or a copy of it already"
+
 enum { MOST_COLUMNS = 13 };
 
-// The first `keys` columns are its key, by which it is read a page at a time.
+// It is read a page at a time, in the order of its first `keys` columns.
 typedef struct {
     const char *name, *columns, *types;
     int keys;
+    bool has_long_rows; // of up to a few megabytes
 } Table;
 
 // Not the nodes, their mail or which of them holds a player: all that ends with the servers.
@@ -23,12 +26,12 @@ static const Table tables[] = {
      "ntttnnttnntnn", 1},
     {"tokens", "number, player, hash, made_at", "nntn", 1},
     {"counters", "player, name, value", "ntn", 2},
-    {"open_matches", "id, player, record", "nnt", 1},
-    {"open_parts", "match, turn, part", "nnt", 2},
-    {"set_aside", "match, player, text", "nnt", 0},
+    {"open_matches", "id, player, record", "nnt", 1, true},
+    {"open_parts", "match, turn, part", "nnt", 2, true},
+    {"set_aside", "match, player, text", "nnt", 1, true},
     {"finished_matches",
      "id, player, number, game, mode, outcome, measure, ended_at, day, record, sequence, hinted",
-     "nnntttnnntnn", 1},
+     "nnntttnnntnn", 1, true},
     {"scores", "player, board, score", "ntn", 2},
     {"score_counts", "board, score, players", "tnn", 2},
     {"daily_results", "day, game, won, measure, players", "ntnnn", 4},
@@ -59,11 +62,15 @@ static Statements statements_for(const Table *table)
     int length = -1;
     for (int i = 0; i < table->keys; i++)
         length += 1 + (int)strcspn(table->columns + length + 1, ",");
-    if (table->keys) {
-        buffer_printf(&made.select, " WHERE (%.*s) > ", length, table->columns);
-        add_marks(&made.select, table->keys);
-        buffer_printf(&made.select, " ORDER BY %.*s LIMIT 1000", length, table->columns);
+    buffer_printf(&made.select, " WHERE (%.*s) ", length, table->columns);
+    if (strcmp(table->name, "set_aside") == 0) { // whose rows have no key of their own
+        buffer_append_string(&made.select, "= (SELECT min(match) FROM set_aside WHERE match > $1)");
+        return made;
     }
+    buffer_append_string(&made.select, "> ");
+    add_marks(&made.select, table->keys);
+    buffer_printf(&made.select, " ORDER BY %.*s LIMIT %d", length, table->columns,
+                  table->has_long_rows ? 8 : 1000);
     return made;
 }
 
@@ -74,7 +81,7 @@ static void copy_table(const Table *table, Statements *statements, Sql *from, Sq
     char texts[2][MOST_COLUMNS][256] = {0}; // of keys: the page's first, and the next page's
     for (size_t i = 0; i < count; i++)
         after[i] = table->types[i] == 't' ? SQL_TEXT("") : SQL_INT(INT64_MIN);
-    for (int page = 0, rows = 1; rows && (table->keys || !page); page++) {
+    for (int page = 0, rows = 1; rows; page++) {
         sql_run(from, buffer_string(&statements->select), after, (size_t)table->keys);
         for (rows = 0; sql_next_row(from); rows++) {
             for (int i = 0; i < (int)count; i++)
@@ -89,9 +96,24 @@ static void copy_table(const Table *table, Statements *statements, Sql *from, Sq
     }
 }
 
-static bool copy_all(Sql *from, Sql *to, Statements *statements, Buffer *error)
+static bool is_same_store(Sql *from, const Store *target)
 {
-    sql_begin(from);
+    Key secret;
+    sql_run(from, "SELECT value FROM settings WHERE name = 'secret'", NULL, 0);
+    return sql_next_row(from) && random_key_from_hex(sql_text(from, 0), &secret) &&
+           memcmp(&secret, &target->secret, sizeof secret) == 0;
+}
+
+// An older source is migrated only within a transaction that is undone.
+static bool copy_all(Sql *from, const Store *target, Statements *statements, Buffer *error)
+{
+    Sql *to = target->sql;
+    sql_begin_as_migrated(from, schema_steps, schema_step_count);
+    if (is_same_store(from, target)) {
+        sql_undo(from);
+        buffer_append_string(error, SAME_STORE);
+        return false;
+    }
     sql_begin(to);
     if (sql_ask(to, "SELECT (SELECT count(*) FROM players) + (SELECT count(*) FROM nodes)"))
         sql_fail(to, "it has players already, or a server is using it");
@@ -100,7 +122,7 @@ static bool copy_all(Sql *from, Sql *to, Statements *statements, Buffer *error)
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         copy_table(&tables[i], &statements[i], from, to);
     sql_restart_ids(to);
-    bool read = sql_end(from);
+    bool read = sql_undo(from);
     if (!read)
         sql_fail(to, "%s", sql_error(from));
     bool written = sql_end(to);
@@ -109,34 +131,34 @@ static bool copy_all(Sql *from, Sql *to, Statements *statements, Buffer *error)
     return written;
 }
 
-static Store *open_as(const char *role, const char *location, Buffer *error)
-{
-    buffer_printf(error, "the %s: ", role);
-    Store *store = store_open(location, error);
-    if (store)
-        error->length = 0;
-    return store;
-}
-
 bool store_copy(const char *source, const char *target, Buffer *error)
 {
     if (store_is_file(source) && access(source, F_OK) != 0) {
         buffer_printf(error, "the source: %s", strerror(errno));
         return false;
     }
+    if (strcmp(source, target) == 0) {
+        buffer_append_string(error, SAME_STORE);
+        return false;
+    }
     Statements statements[COUNT_OF(tables)];
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         statements[i] = statements_for(&tables[i]);
-    Store *from = open_as("source", source, error),
-          *to = from ? open_as("target", target, error) : NULL;
-    bool same = to && memcmp(&from->secret, &to->secret, sizeof(Key)) == 0;
-    if (same)
-        buffer_append_string(error, "the target is the source, or a copy of it already");
-    bool copied = to && !same && copy_all(from->sql, to->sql, statements, error);
+    buffer_append_string(error, "the source: ");
+    Sql *from = sql_open(source, error);
+    Store *to = NULL;
+    if (from) {
+        error->length = 0;
+        buffer_append_string(error, "the target: ");
+        to = store_open(target, error);
+    }
+    if (to)
+        error->length = 0;
+    bool copied = to && copy_all(from, to, statements, error);
     if (to)
         store_close(to);
     if (from)
-        store_close(from);
+        sql_close(from);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         buffer_fini(&statements[i].select);
         buffer_fini(&statements[i].insert);

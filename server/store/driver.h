@@ -28,7 +28,7 @@ typedef struct {
 // The first member of a driver's own struct.
 struct Sql {
     const SqlDriver *driver;
-    bool failed;
+    bool failed, unsure;
     char error[256];
     const char *statements[SQL_STATEMENT_SLOTS];
 };

@@ -11,6 +11,7 @@ struct Store {
     Key secret;
     int64_t batch_player, batch_finished, batch_practiced;
     bool batch_bot;
+    bool unsure; // of the last write that could be repeated
 };
 
 // The schema as a list of migrations. A released step never changes: add another.
@@ -21,6 +22,22 @@ int64_t epoch_create(Sql *sql);
 void accounts_fill_likenesses(Sql *sql);
 void boards_move_to_bots(Sql *sql, int64_t player);
 void boards_remove_player(Sql *sql, int64_t player);
+
+// Zeroed is a first try.
+typedef struct {
+    int64_t give_up_at;
+} Repeat;
+
+// For a write that is safe to repeat, after each try. True if its commit went unanswered and there
+// is time for another, which finds out.
+bool store_should_repeat(Store *store, Repeat *repeat, StoreStatus status);
+
+#define RETURN_REPEATED(store, try)                       \
+    for (Repeat repeat = {0};;) {                         \
+        StoreStatus status = (try);                       \
+        if (!store_should_repeat(store, &repeat, status)) \
+            return status;                                \
+    }
 
 // Ends the statements so far; `status` stands unless they failed.
 static inline StoreStatus store_end(Store *store, StoreStatus status)

@@ -9,6 +9,7 @@
 #include "server/store/store.h"
 
 enum { INT8_TYPE = 20, TEXT_TYPE = 25, MOST_VALUES = 16, MOST_PENDING = 256, RETRY_MS = 100 };
+enum { MOST_PENDING_BYTES = 1 << 20 };
 enum { TIMEOUT_MS = 15000, UPGRADE_TIMEOUT_MS = 3600000 };
 
 // Writers take turns, as they do in SQLite, so the shared SQL meets no deadlock and no lost update.
@@ -25,6 +26,7 @@ typedef struct {
     bool prepared[SQL_STATEMENT_SLOTS];
     bool in_use, in_transaction, may_have_missed;
     int pending, timeout_ms, row;
+    size_t pending_bytes;
     PGresult *result; // of the last statement read
 } Postgres;
 
@@ -67,6 +69,7 @@ static PGresult *next_result(Postgres *postgres)
 
 static void read_pending(Postgres *postgres)
 {
+    postgres->pending_bytes = 0;
     for (; postgres->pending && !postgres->sql.failed; postgres->pending--) {
         PQclear(postgres->result);
         PGresult *result = postgres->result = next_result(postgres);
@@ -119,10 +122,13 @@ static bool connect_anew(Postgres *postgres)
     static const char *const keys[] = {"connect_timeout", "tcp_user_timeout", "application_name",
                                        "dbname",          "client_encoding",  NULL};
     const char *values[] = {"3", "10000", "oraksil", postgres->url, "UTF8", NULL};
-    // A node that freezes in its turn must not stop the others.
-    char *setup = memory_format("SET idle_in_transaction_session_timeout = '3s';"
+    // A node that freezes or is cut off in its turn must not stop the others. One that has waited
+    // too long for its own turn fails, connects again, and so ends that transaction.
+    char *setup = memory_format("%s; SET lock_timeout = '3s'; SET tcp_keepalives_idle = 30;"
+                                "SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;"
+                                "SET idle_in_transaction_session_timeout = '3s';"
                                 "SET default_transaction_isolation = 'read committed'; %s%s",
-                                postgres->channel ? "LISTEN " : "",
+                                SQL_END_FROZEN_TRANSACTIONS, postgres->channel ? "LISTEN " : "",
                                 postgres->channel ? postgres->channel : "");
     PGconn *connection = postgres->connection = PQconnectdbParams(keys, values, true);
     PQsetNoticeProcessor(connection, ignore_notice, NULL);
@@ -169,7 +175,9 @@ static void send_once(Postgres *postgres, const char *statement)
 static void run(Sql *sql, size_t slot, const SqlValue *values, size_t count)
 {
     Postgres *postgres = own(sql);
-    if (!take_connection(postgres) || (postgres->pending > MOST_PENDING && !catch_up(postgres)))
+    bool much_waits =
+        postgres->pending > MOST_PENDING || postgres->pending_bytes > MOST_PENDING_BYTES;
+    if (!take_connection(postgres) || (much_waits && !catch_up(postgres)))
         return;
     char name[24];
     snprintf(name, sizeof name, "s%zu", slot);
@@ -183,6 +191,7 @@ static void run(Sql *sql, size_t slot, const SqlValue *values, size_t count)
         bytes[i] = values[i].text ? values[i].text : (const char *)&numbers[i];
         lengths[i] = values[i].text ? (int)values[i].number : (int)sizeof numbers[i];
         in_binary[i] = true;
+        postgres->pending_bytes += (size_t)lengths[i];
     }
     PGconn *connection = postgres->connection;
     if (!postgres->prepared[slot])
@@ -225,8 +234,10 @@ static void end(Sql *sql)
     Postgres *postgres = own(sql);
     if (postgres->in_transaction)
         sql_run(sql, "COMMIT", NULL, 0);
-    if (postgres->in_use && !sql->failed)
+    bool commits = postgres->in_use && !sql->failed;
+    if (commits)
         synchronize(postgres);
+    sql->unsure = commits && sql->failed;
     if (sql->failed)
         disconnect(postgres);
     postgres->in_use = postgres->in_transaction = false;
@@ -236,7 +247,11 @@ static void end(Sql *sql)
 static int64_t read_format(Sql *sql)
 {
     own(sql)->timeout_ms = UPGRADE_TIMEOUT_MS;
-    begin(sql);
+    own(sql)->in_transaction = true;
+    send_once(own(sql), "BEGIN");
+    send_once(own(sql), "SET LOCAL lock_timeout = 0"); // another node may be migrating
+    send_once(own(sql), "SET LOCAL idle_in_transaction_session_timeout = 0");
+    sql_run(sql, TAKE_TURN, NULL, 0);
     if (!sql_ask(
             sql,
             "SELECT count(*) WHERE current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')"))
@@ -274,9 +289,7 @@ static void upgrade(Sql *sql, const char *const *steps, int from, int to)
 
 static void restart_ids(Sql *sql)
 {
-    send_once(own(sql), "SELECT setval('epochs_id_seq', (SELECT max(id) FROM epochs)),"
-                        " setval('players_id_seq', (SELECT max(id) FROM players)),"
-                        " setval('tokens_number_seq', (SELECT max(number) FROM tokens))");
+    send_once(own(sql), "SELECT setval('tokens_number_seq', (SELECT max(number) FROM tokens))");
 }
 
 static void listen_on(Sql *sql, const char *channel)

@@ -66,7 +66,7 @@ bool sql_fail(Sql *sql, const char *format, ...)
     return false;
 }
 
-bool sql_migrate(Sql *sql, const char *const *steps, int count)
+void sql_begin_as_migrated(Sql *sql, const char *const *steps, int count)
 {
     int64_t format = sql->driver->read_format(sql);
     if (format < 0 || format > count)
@@ -74,7 +74,25 @@ bool sql_migrate(Sql *sql, const char *const *steps, int count)
                  (long long)format, count);
     if (!sql->failed)
         sql->driver->upgrade(sql, steps, (int)format, count);
+}
+
+bool sql_migrate(Sql *sql, const char *const *steps, int count)
+{
+    sql_begin_as_migrated(sql, steps, count);
     return sql_end(sql);
+}
+
+bool sql_undo(Sql *sql)
+{
+    bool sound = !sql->failed;
+    sql->failed = true;
+    sql_end(sql);
+    return sound;
+}
+
+bool sql_is_unsure(const Sql *sql)
+{
+    return sql->unsure;
 }
 
 void sql_begin(Sql *sql)

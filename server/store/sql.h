@@ -28,10 +28,18 @@ char *sqlite_file_name(const char *path);
 // Runs those of `steps` that the database has not had yet, in one transaction.
 bool sql_migrate(Sql *sql, const char *const *steps, int count);
 
+// The same in a transaction that stays open for reading, however long. Only sql_undo() may end it.
+void sql_begin_as_migrated(Sql *sql, const char *const *steps, int count);
+// Keeps nothing. Returns false if a statement had failed.
+bool sql_undo(Sql *sql);
+
 // Its writes take turns with all others.
 void sql_begin(Sql *sql);
-// Ends a transaction, or a run of statements outside one. On false nothing was kept.
+// Ends a transaction, or a run of statements outside one. On false nothing was kept, unless the
+// next says otherwise.
 bool sql_end(Sql *sql);
+// Whether the last sql_end() failed while it waited to hear of its commit, which may have happened.
+bool sql_is_unsure(const Sql *sql);
 
 // `statement` is a literal, cached by its address, with its parameters $1, $2… first used in
 // order. Its rows can be read until the next statement runs.
@@ -49,6 +57,14 @@ const char *sql_text(Sql *sql, int column);
 int64_t sql_ask(Sql *sql, const char *statement);
 // After rows were inserted with their ids.
 void sql_restart_ids(Sql *sql);
+
+// PostgreSQL's own timeout misses a transaction whose client has frozen or been cut off in the
+// middle of a pipeline, so that would hold its locks for hours.
+#define SQL_END_FROZEN_TRANSACTIONS                                                             \
+    "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database()" \
+    " AND usename = current_user AND application_name = current_setting('application_name')"    \
+    " AND wait_event IN ('ClientRead', 'ClientWrite') AND xact_start IS NOT NULL"               \
+    " AND query_start < now() - interval '2 s'"
 
 // Whether several servers can use it at once. The two that follow need that.
 bool sql_is_shared(const Sql *sql);

@@ -1,3 +1,4 @@
+#include <poll.h>
 #include <sodium.h>
 #include <stdlib.h>
 
@@ -67,6 +68,23 @@ void store_close(Store *store)
 const char *store_error(const Store *store)
 {
     return sql_error(store->sql);
+}
+
+bool store_should_repeat(Store *store, Repeat *repeat, StoreStatus status)
+{
+    enum { MOST_MS = 5000, PAUSE_MS = 150 };
+    store->unsure = status == STORE_FAILED && (repeat->give_up_at || sql_is_unsure(store->sql));
+    if (store->unsure && !repeat->give_up_at)
+        repeat->give_up_at = sql_now_ms() + MOST_MS;
+    if (!store->unsure || sql_now_ms() >= repeat->give_up_at)
+        return false;
+    poll(NULL, 0, PAUSE_MS);
+    return true;
+}
+
+bool store_is_unsure(const Store *store)
+{
+    return store->unsure;
 }
 
 int64_t store_epoch(const Store *store)

@@ -31,10 +31,13 @@ const char *store_describe(const char *location);
 Store *store_open(const char *location, Buffer *error);
 void store_close(Store *store);
 const char *store_error(const Store *store);
+// Writes to accounts and tokens are tried again for a few seconds if their commit goes unanswered.
+// After such a write has failed: whether it may have been kept all the same.
+bool store_is_unsure(const Store *store);
 // Copies a store, in use or not, to a new file.
 bool store_backup(const char *path, const char *target, Buffer *error);
 
-// Copies all of a store into another that has no players, in one transaction.
+// Copies all of a store, which stays as it is, into another that has no players.
 bool store_copy(const char *source, const char *target, Buffer *error);
 
 // Any thread may call these two.
@@ -73,12 +76,12 @@ typedef void CounterFn(void *context, const char *name, int64_t value);
 StoreStatus store_find_account(Store *store, const char *key, Account *account);
 StoreStatus store_read_account(Store *store, int64_t player, Account *account);
 // The account keeps the id that its player has had as a guest. STORE_TAKEN also if its name looks
-// like another's.
+// like another's. It replaces what an earlier, unanswered try of the same guest's has left.
 StoreStatus store_create_account(Store *store, const char *key, const Account *account);
 // For an account just read: makes this node its holder. STORE_TAKEN while another that lives holds
 // it, unless under the lease `released`.
 StoreStatus store_claim_account(Store *store, Account *account, int64_t released);
-// STORE_NOT_FOUND unless the secrets are still `former`.
+// STORE_NOT_FOUND unless the secrets are still `former`, or the new ones already.
 StoreStatus store_set_secrets(Store *store, const Account *account, const Secrets *former);
 // Leaves the account with its secrets as given, and without tokens.
 StoreStatus store_reset_account(Store *store, const Account *account);

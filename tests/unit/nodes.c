@@ -325,3 +325,64 @@ TEST(a_packed_message_that_does_not_fit_is_refused)
         message_copy_fini(&copy);
     }
 }
+
+TEST_EACH(a_request_on_its_way_does_not_wait_out_an_outage_and_gets_one_reply, 2)
+{
+    Pair nodes = two_nodes();
+    SimClient *ann = connect_to(nodes.a), *bob = connect_to(nodes.b);
+    const char *code = json_text(sim_ask(ann, "{'op':'create','game':'baseball'}"), "room");
+    const char *request = FORMAT("{'op':'join','room':'%s'}", code);
+    if (round) {
+        sim_ask(bob, "%s", request);
+        sim_ask(ann, "{'op':'start'}");
+        request = "{'op':'move','move':'123'}";
+    }
+    sim_take(bob);
+    sim_feed(bob, FORMAT("%s\n", json_quotes(FORMAT("%s", request))), strlen(request) + 1);
+    sim_bus_cut(nodes.b, true);
+    sim_pass(nodes.b, 1000);
+    ASSERT_REFUSED(json_parse(sim_take(bob)), "store_failed");
+    ASSERT_JSON(sim_ask(bob, "{'op':'new','game':'rogue'}"), "ok", "true");
+    sim_bus_cut(nodes.b, false);
+    sim_pass(nodes.b, 1000);
+    const char *later = sim_take(bob);
+    ASSERT_LACKS(later, "\"ok\":");
+    if (round)
+        ASSERT_HAS(later, "\"own_secret\":\"123\"");
+    ASSERT_JSON(sim_ask(bob, "{'op':'leave'}"), "ok", round ? "true" : "false");
+    ASSERT_JSON(sim_ask(ann, "{'op':'rooms'}"), "rooms.0.players.1", "(missing)");
+}
+
+TEST(a_guest_who_leaves_a_far_race_early_has_it_in_its_history_after_registering)
+{
+    Pair nodes = two_nodes();
+    SimClient *ann = connect_to(nodes.a), *bob = connect_to(nodes.b);
+    const char *code =
+        json_text(sim_ask(ann, "{'op':'create','game':'hangman','mode':'race'}"), "room");
+    sim_ask(bob, "{'op':'join','room':'%s'}", code);
+    sim_ask(ann, "{'op':'bot'}");
+    sim_ask(ann, "{'op':'start'}");
+    sim_ask(bob, "{'op':'leave'}");
+    register_as(bob, "bob");
+    const cJSON *history = sim_ask(bob, "{'op':'history'}");
+    ASSERT_JSON(history, "matches.0.outcome", "'lost'");
+    ASSERT_REFUSED(sim_ask(bob, "{'op':'replay'}"), "sealed");
+    ASSERT_LACKS(json_print(sim_ask(bob, "{'op':'look','match':'%s'}",
+                                    json_text(history, "matches.0.match"))),
+                 "\"word\"");
+}
+
+TEST(wrong_passwords_count_on_every_node)
+{
+    Pair nodes = two_nodes();
+    nodes.a->app.runtime.limits.account_failures = nodes.b->app.runtime.limits.account_failures = 3;
+    sim_ask(sim_connect(nodes.a, AUDIENCE_JSON),
+            "{'op':'register','name':'ann','password':'right one'}");
+    const char *guess = "{'op':'login','name':'ann','password':'wrong one'}";
+    SimClient *first = sim_connect_from(nodes.a, AUDIENCE_JSON, "203.0.113.1", true);
+    for (int i = 0; i < 3; i++)
+        ASSERT_REFUSED(sim_ask(first, "%s", guess), "bad_credentials");
+    ASSERT_REFUSED(
+        sim_ask(sim_connect_from(nodes.b, AUDIENCE_JSON, "203.0.113.1", true), "%s", guess),
+        "rate_limited");
+}

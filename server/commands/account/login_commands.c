@@ -2,6 +2,7 @@
 #include "server/commands/account/account.h"
 #include "server/commands/account/account_load.h"
 #include "server/commands/account/login_reply.h"
+#include "server/commands/account/wrong_guess.h"
 #include "server/players/play_key.h"
 #include "server/session/abuse_limits.h"
 #include "server/session/sanctions.h"
@@ -40,6 +41,7 @@ static void on_verified(Task *task)
 {
     Login *login = (Login *)task;
     if (login->check == PASSWORD_WRONG) {
+        wrong_guess_share(task->session, login->name.key);
         turn_down(login);
         return;
     }

@@ -9,4 +9,5 @@ sources = files(
   'register_command.c',
   'ticket_commands.c',
   'token_commands.c',
+  'wrong_guess.c',
 )

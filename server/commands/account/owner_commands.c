@@ -2,6 +2,7 @@
 // has no password.
 #include "common/log.h"
 #include "server/commands/account/account.h"
+#include "server/commands/account/wrong_guess.h"
 #include "server/players/password.h"
 #include "server/players/play_key.h"
 #include "server/session/abuse_limits.h"
@@ -16,7 +17,7 @@ typedef struct {
     Account account;
     Password password, new_password;
     PasswordCheck check;
-    bool hashed, deleted;
+    bool hashed, deleted, unconfirmed;
     Secrets former;
     PlayKey key;
     Token token;
@@ -24,15 +25,18 @@ typedef struct {
     TaskFn *work, *then; // once the password is proven
 } OwnerTask;
 
-static const Message changed = {EMPTY_MESSAGE("password", "reply.password")};
+#define UNCONFIRMED_FIELD FIELD(OwnerTask, unconfirmed, AS_BOOL, .optional = true)
+
+static const Message changed = {
+    MESSAGE("password", "reply.password", OwnerTask, UNCONFIRMED_FIELD)};
 static const Message deleted = {EMPTY_MESSAGE("deleted", "reply.deleted")};
 static const Message push_deleted = {EMPTY_MESSAGE("deleted", "push.deleted")};
 static const Message token_made = {MESSAGE(
     "token", "reply.token", OwnerTask, FIELD_NAMED("token", OwnerTask, token.text, AS_CHARS),
     FIELD_NAMED("number", OwnerTask, stored.number, AS_INT))};
-static const Message key_made = {MESSAGE("key", "reply.key", OwnerTask,
-                                         FIELD_NAMED("name", OwnerTask, account.name, AS_CHARS),
-                                         FIELD_NAMED("key", OwnerTask, key.text, AS_CHARS))};
+static const Message key_made = {
+    MESSAGE("key", "reply.key", OwnerTask, FIELD_NAMED("name", OwnerTask, account.name, AS_CHARS),
+            FIELD_NAMED("key", OwnerTask, key.text, AS_CHARS), UNCONFIRMED_FIELD)};
 static const Message too_many_tokens = {REFUSAL("too_many_tokens", "error.too_many_tokens")};
 static const Message wrong_password = {REFUSAL("bad_credentials", "error.wrong_password")};
 
@@ -57,6 +61,7 @@ static void on_proven(Task *task)
     Session *session = task->session;
     if (owner->check == PASSWORD_WRONG) {
         session_log(session, "login_failed", owner->account.name, "wrong password");
+        wrong_guess_share(session, session->player->registration->key);
         session_refuse_as(session, &wrong_password, "");
         return;
     }
@@ -132,6 +137,10 @@ static void set_secrets(Task *task)
     if (!*owner->new_password.text)
         owner->key = play_key_make(owner->account.secrets.key_hash);
     task->status = store_set_secrets(task->store, &owner->account, &owner->former);
+    // The old secret may be dead, so the player must be given the new one.
+    owner->unconfirmed = task->status == STORE_FAILED && store_is_unsure(task->store);
+    if (owner->unconfirmed)
+        task->status = STORE_OK;
 }
 
 static void on_secrets_set(Task *task)

@@ -104,7 +104,12 @@ static void on_name_checked(Task *task)
 
 static void check_name(Task *task)
 {
-    task->status = store_find_account(task->store, ((Signup *)task)->name.key, &(Account){0});
+    const Signup *signup = (Signup *)task;
+    Account found;
+    task->status = store_find_account(task->store, signup->name.key, &found);
+    if (task->status == STORE_OK &&
+        found.id == signup->account.id) // its own try, which was never answered
+        task->status = STORE_NOT_FOUND;
 }
 
 static bool check_register(const Session *session, const void *request, Refusal *refusal)
@@ -112,7 +117,8 @@ static bool check_register(const Session *session, const void *request, Refusal 
     Name name;
     if (session->player->registration)
         return refusal_set(refusal, &already_registered, player_name(session->player));
-    if (session->sessions->players->saver.failing)
+    // An unlisted guest has an account from an unanswered sign-up, which is in use.
+    if (session->sessions->players->saver.failing || !session->player->listed)
         return refusal_set(refusal, &refusal_store_failed, "");
     return name_parse(((const Credentials *)request)->name, &name, refusal) &&
            (!name_is_reserved(&name) || refusal_set(refusal, &refusal_name_taken, name.shown)) &&
