@@ -84,6 +84,8 @@ bool bind_words(const Message *message, void *object, char *words, char *leftove
             value = word;
         if (field->rest)
             words += strlen(words);
+        if (!named && field->name && field->type == FIELD_BOOL && strchr(word, '='))
+            return refusal_set_field(refusal, &refusal_unknown_field, word);
         if (!named && !field->name)
             return refusal_set(refusal, &refusal_usage, message->name);
         if (named || field->type != FIELD_ARGUMENTS) {

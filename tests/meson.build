@@ -65,6 +65,7 @@ suites = {
     'unit/json.c',
     'unit/keys.c',
     'unit/limits.c',
+    'unit/node_results.c',
     'unit/nodes.c',
     'unit/random_play.c',
     'unit/ratings.c',

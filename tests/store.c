@@ -144,7 +144,7 @@ TEST(a_whole_batch_applied_twice_leaves_what_it_left_once)
     ck_assert(store_read_board(store, &(BoardQuery){"board", false, 0, 3, ann}, &board) ==
                   STORE_OK &&
               board.players == 1);
-    ck_assert_int_eq(store_read_daily(store, 1, "g", &daily), STORE_OK);
+    ck_assert_int_eq(store_read_daily(store, 1, "g", false, &daily), STORE_OK);
     ck_assert_int_eq(((DailyResult *)test_keep(daily.data))->players, 1);
     ck_assert(store_read_account(store, ann, &account) == STORE_OK &&
               account.preferences.plain == CHOICE_ON);
@@ -203,7 +203,10 @@ TEST(secrets_change_only_from_what_they_were_and_sanctions_end)
     Store *store = open_store();
     Account account = {create(store, "ann"), .secrets.key_hash = "new"};
     ck_assert_int_eq(store_set_secrets(store, &account, &(Secrets){""}), STORE_OK);
-    ck_assert_int_eq(store_set_secrets(store, &account, &(Secrets){""}), STORE_NOT_FOUND);
+    ck_assert_int_eq(store_set_secrets(store, &account, &(Secrets){""}), STORE_OK); // a repeat
+    ck_assert_int_eq(
+        store_set_secrets(store, &(Account){account.id, .secrets = {"other"}}, &(Secrets){""}),
+        STORE_NOT_FOUND);
     Buffer standing = {0};
     store_impose(store, &(Sanction){"ban", "ann", 0});
     store_impose(store, &(Sanction){"ban", "ann", 50});

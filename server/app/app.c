@@ -26,17 +26,22 @@ static void on_lease_lost(Player *player)
     account_load_lose(player);
 }
 
+static void on_written_for_others(Players *players, Span ids)
+{
+    account_load_tell_written(sessions_of(players), ids);
+}
+
 static void on_batch_ended(Players *players)
 {
     commit_wait_release(sessions_of(players));
     tasks_resume_after_save(sessions_of(players));
 }
 
-static void on_node_gone(Sessions *sessions, int64_t node)
+static void on_node_gone(Sessions *sessions, int64_t node, bool keeps_its_rooms)
 {
     rpcs_stop_awaiting(sessions);
-    remote_places_forget_node(sessions, node);
     proxies_forget_node(sessions, node);
+    remote_places_forget_node(sessions, node, keeps_its_rooms);
 }
 
 // Its rooms were declared void, its players may be elsewhere, and it has missed messages.
@@ -44,13 +49,14 @@ static void on_rejoined(Sessions *sessions)
 {
     rooms_close_all(rooms_of(sessions));
     for (Registration *each = sessions->players->by_name; each; each = each->hh.next)
-        saver_touch(each->player);
+        saver_refresh(each->player);
     cluster_send(cluster_of(sessions), NODE_HERE, &node_message_sanctions, NULL);
 }
 
 bool app_init(App *app, Buffer *error)
 {
-    static const PlayerHooks player_hooks = {on_evicted, on_lease_lost, on_batch_ended};
+    static const PlayerHooks player_hooks = {on_evicted, on_lease_lost, on_written_for_others,
+                                             on_batch_ended};
     Runtime *runtime = &app->runtime;
     runtime->started_at = runtime_time(runtime);
     memory_budget_init(runtime);
@@ -110,7 +116,7 @@ bool app_is_idle(const App *app)
 void app_fini(App *app)
 {
     Runtime *runtime = &app->runtime;
-    remote_places_forget_node(&app->sessions, NODE_ALL);
+    remote_places_forget_node(&app->sessions, NODE_ALL, false);
     cluster_destroy(app->cluster);
     saver_fini(&app->players);
     rescore_fini(&app->rescore);

@@ -81,23 +81,13 @@ const Command *const registry_commands[] = {&command_move,
                                             &command_rejoin,
                                             NULL};
 
-const NodeMessage *const registry_node_messages[] = {&node_message_request,
-                                                     &node_message_report,
-                                                     &node_message_identity,
-                                                     &node_message_end,
-                                                     &node_message_call,
-                                                     &node_message_answer,
-                                                     &node_message_waiting,
-                                                     &node_message_lobby,
-                                                     &node_message_whisper,
-                                                     &node_message_challenge,
-                                                     &node_message_taken,
-                                                     &node_message_announce,
-                                                     &node_message_disconnect,
-                                                     &node_message_sanctions,
-                                                     &node_message_race_decided,
-                                                     &node_message_wrong_guess,
-                                                     NULL};
+const NodeMessage *const registry_node_messages[] = {
+    &node_message_request,    &node_message_report,      &node_message_identity,
+    &node_message_end,        &node_message_call,        &node_message_answer,
+    &node_message_waiting,    &node_message_lobby,       &node_message_whisper,
+    &node_message_challenge,  &node_message_taken,       &node_message_announce,
+    &node_message_disconnect, &node_message_sanctions,   &node_message_race_decided,
+    &node_message_written,    &node_message_wrong_guess, NULL};
 
 const RpcMethod *const registry_rpc_methods[] = {&rpc_who,   &rpc_rooms,   &rpc_find,
                                                  &rpc_place, &rpc_release, NULL};

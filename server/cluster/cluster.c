@@ -152,7 +152,8 @@ static void note_nodes(Cluster *cluster, bool with_departures)
             *BUFFER_PUSH(&cluster->others, Node) = *node;
         } else if (expelled || !still || still->term != node->term) {
             log_info("node_gone", "node %lld has gone", (long long)node->id);
-            cluster->setup.node_gone(cluster->sessions, node->id);
+            cluster->setup.node_gone(cluster->sessions, node->id,
+                                     still && still->term == node->term);
         }
     }
     buffer_fini(&former);

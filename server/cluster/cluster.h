@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     const NodeMessage *const *messages; // ends with NULL
     Span types;                         // for message_unpack()
-    void (*node_gone)(Sessions *sessions, int64_t node);
+    // The link to it has ended. It keeps its rooms if it was this node that had been given up.
+    void (*node_gone)(Sessions *sessions, int64_t node, bool keeps_its_rooms);
     void (*rejoined)(Sessions *sessions); // after the others had given this node up
 } ClusterSetup;
 

@@ -1,11 +1,13 @@
 // What a typed line means: a command, a game, a menu number or a move.
 #include <ctype.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "common/unicode.h"
 #include "server/codecs/password_prompt.h"
 #include "server/codecs/text_codec.h"
 #include "server/commands/play/play.h"
+#include "server/players/player_matches.h"
 
 const Message text_unknown_command = {REFUSAL("unknown_op", "error.unknown_command")};
 
@@ -63,6 +65,30 @@ static bool has_free_text(const Command *command)
     return false;
 }
 
+// Appends `text`, or what all of it is another name for.
+static void spell(const Session *session, const char *text, size_t length, Buffer *out)
+{
+    char *word = memory_format("%.*s", (int)length, text), *rest = word;
+    const char *alias = take_alias(session, &rest, false);
+    buffer_append_string(out, alias && !*rest ? alias : word);
+    free(word);
+}
+
+// For a word of the form `name=value`. A seed or a player's name is never translated.
+static void spell_pair(const Session *session, const char *word, Buffer *out)
+{
+    size_t start = out->length, name_length = strcspn(word, "=");
+    spell(session, word, name_length, out);
+    const char *name = buffer_string(out) + start, *value = word + name_length + 1;
+    bool literal = strcasecmp(name, "seed") == 0 || strcasecmp(name, "name") == 0 ||
+                   strcasecmp(name, "room") == 0;
+    buffer_append_char(out, '=');
+    if (literal)
+        buffer_append(out, value, strcspn(value, " "));
+    else
+        spell(session, value, strcspn(value, " "), out);
+}
+
 // Games, topics and values may have other names. A player's name or a room's code is never one.
 static void run_command(Session *session, const Command *command, const char *first, char *words)
 {
@@ -75,8 +101,13 @@ static void run_command(Session *session, const Command *command, const char *fi
     for (bool literal = strcmp(field, "name") == 0 || strcmp(field, "room") == 0; *words;
          literal = false) {
         const char *alias = literal ? NULL : take_alias(session, &words, command == &command_help);
-        buffer_printf(&spelled, "%.*s ", (int)(alias ? strlen(alias) : strcspn(words, " ")),
-                      alias ? alias : words);
+        if (alias)
+            buffer_append_string(&spelled, alias);
+        else if (words[strcspn(words, "= ")] == '=')
+            spell_pair(session, words, &spelled);
+        else
+            buffer_append(&spelled, words, strcspn(words, " "));
+        buffer_append_char(&spelled, ' ');
         if (!alias)
             words = after_first_word(words);
     }
@@ -124,6 +155,9 @@ static void run_line(Session *session, char *line, char *raw)
 {
     bool slashed = *line == '/' && line[1];
     line += slashed;
+    // Once its own match has ended, a person means the one that goes on in its room.
+    if (!player_live_match(session->player) && place_view(session->player).seated)
+        session->player->current = NULL;
     bool in_match = place_game_in_play(session->player) >= 0;
     size_t number = (size_t)(line[0] - '1');
     if (!in_match && number < game_count && (!line[1] || line[1] == ' ')) {

@@ -42,9 +42,10 @@ typedef struct Match {
     int8_t seat;       // of the player who holds it
     bool hinted;       // so only a loss counts
     bool unsaved_mark; // it has changed without an event
-    bool ranked;       // it counts on the leaderboard
-    bool sealed;       // others still play its key, so even its end reveals nothing
-    int64_t state[];   // then the options, and then the seats' names
+    bool from_queue;
+    bool ranked;     // it counts on the leaderboard
+    bool sealed;     // others still play its key, so even its end reveals nothing
+    int64_t state[]; // then the options, and then the seats' names
 } Match;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `move` is a declared name

@@ -34,7 +34,7 @@ void summaries_add(void *summaries, const FinishedMatch *match)
     SET_STRING(summary->game, match->game);
     SET_STRING(summary->mode, match->mode);
     SET_STRING(summary->outcome, match->outcome);
-    summary->hinted = match->hinted;
+    summary->hinted = match->hinted && strcmp(match->mode, mode_names[MODE_PRACTICE]) != 0;
     summary->ended_at = match->ended_at;
     summary->measure = (int32_t)match->measure;
 }

@@ -3,7 +3,9 @@
 #include "server/match/record.h"
 #include "server/match/summary.h"
 #include "server/players/player.h"
+#include "server/players/stored_counters.h"
 #include "server/scores/ranking.h"
+#include "server/scores/tally.h"
 #include "server/store/internal.h"
 
 static size_t bytes_of(const Match *match)
@@ -95,11 +97,12 @@ Changes changes_take(Player *player)
     registration->pending = (Changes){0};
     changes.player = player;
     changes.id = player->id;
+    registration->refreshing = changes.refreshes;
+    changes.today = runtime_today(player->players->runtime);
     changes.lease = registration->lease;
     if (changes.has_ignored)
         buffer_append(&changes.ignored, player->ignored.data, player->ignored.length);
-    ranking_diff(&player->counters, &registration->saved, runtime_today(player->players->runtime),
-                 &changes.scores);
+    ranking_diff(&player->counters, &registration->saved, changes.today, &changes.scores);
     counters_diff(&player->counters, &registration->saved, &changes.counters);
     int64_t room = INT64_MAX;
     if (registration->spread_over_batches)
@@ -121,6 +124,20 @@ Changes changes_take(Player *player)
     return changes;
 }
 
+static void write_finished(const Match *match, Store *store, Buffer *record)
+{
+    FinishedMatch finished = summary_of_match(match);
+    finished.shared = match->seats > 1;
+    record->length = 0;
+    // A sealed one is that of a seat that left early; those who stayed will store the replay.
+    if (!match->sealed && (!finished.shared || store_batch_needs_replay(store, match->id)))
+        record_write_finished(record, match);
+    if (finished.shared && record->length)
+        store_batch_replay(store, match->id, buffer_string(record));
+    finished.record = finished.shared ? "" : buffer_string(record);
+    store_batch_finished(store, &finished);
+}
+
 static void write_matches(const Changes *changes, Store *store)
 {
     Buffer record = {0}, part = {0};
@@ -133,16 +150,31 @@ static void write_matches(const Changes *changes, Store *store)
         store_batch_open_match(store, (*match)->id, buffer_string(&record), (*match)->turn,
                                buffer_string(&part));
     }
-    BUFFER_EACH (&changes->finished, Match *, match) {
-        record.length = 0;
-        if (!(*match)->sealed) // a seat that left early; those who stayed will store the replay
-            record_write_finished(&record, *match);
-        FinishedMatch finished = summary_of_match(*match);
-        finished.record = buffer_string(&record);
-        store_batch_finished(store, &finished);
-    }
+    BUFFER_EACH (&changes->finished, Match *, match)
+        write_finished(*match, store, &record);
     buffer_fini(&record);
     buffer_fini(&part);
+}
+
+// Another node has the player, and with it every match that the store knew. Those that the store
+// has never heard of only add to that.
+static void write_unknown_matches(const Changes *changes, Store *store)
+{
+    StoredCounters stored;
+    Buffer record = {0};
+    bool exists = stored_counters_read(&stored, store, changes->id);
+    BUFFER_EACH (&changes->finished, Match *, each) {
+        const Match *match = *each;
+        // The other node may have given the day's attempt again.
+        if (!exists || match->day || store_batch_has_match(store, match->id, match->seat))
+            continue;
+        store_batch_player(store, changes->id, STORE_ANY_LEASE, match->mode != MODE_PRACTICE);
+        write_finished(match, store, &record);
+        tally_whole_match(&stored.now, match);
+    }
+    stored_counters_write(&stored, store, changes->today);
+    stored_counters_fini(&stored);
+    buffer_fini(&record);
 }
 
 void changes_write(Changes *changes, Store *store)
@@ -150,6 +182,8 @@ void changes_write(Changes *changes, Store *store)
     StoreStatus status =
         store_batch_player(store, changes->id, changes->lease, (int64_t)real_count(changes));
     changes->lost = status == STORE_TAKEN;
+    if (changes->lost)
+        write_unknown_matches(changes, store);
     if (status != STORE_OK)
         return;
     if (changes->has_preferences)
@@ -165,6 +199,44 @@ void changes_write(Changes *changes, Store *store)
     write_matches(changes, store);
 }
 
+static void drop_read_back(Changes *changes)
+{
+    if (changes->stored)
+        counters_fini(changes->stored);
+    free(changes->stored);
+    changes->stored = NULL;
+}
+
+StoreStatus changes_read_back(Changes *changes, Store *store)
+{
+    if (!changes->refreshes || changes->lost)
+        return STORE_OK;
+    drop_read_back(changes);
+    changes->stored = memory_zeroed(sizeof *changes->stored);
+    return counters_load(changes->stored, store, changes->id);
+}
+
+void changes_take_read_back(Changes *changes)
+{
+    if (!changes->stored)
+        return;
+    Player *player = changes->player;
+    Counters *saved = &player->registration->saved;
+    Buffer since = {0};
+    counters_write_changes(&player->counters, saved, &since);
+    counters_fini(&player->counters);
+    counters_fini(saved);
+    player->counters = *changes->stored;
+    *changes->stored = (Counters){0};
+    counters_diff(&player->counters, saved, NULL);
+    counters_apply(&player->counters, buffer_string(&since));
+    buffer_fini(&since);
+    player->badges_as_of =
+        (uint16_t)(player->players->runtime->reloads - 1); // so they are counted again
+    player->registration->refreshing = false;
+    player->registration->refreshed_in = player->registration->last_batch;
+}
+
 static void destroy_matches(Buffer *matches)
 {
     BUFFER_EACH (matches, Match *, match)
@@ -175,6 +247,7 @@ static void destroy_matches(Buffer *matches)
 void changes_fini(Changes *changes, MemoryBudget *memory)
 {
     memory->unsaved -= changes->bytes;
+    drop_read_back(changes);
     destroy_matches(&changes->open);
     destroy_matches(&changes->finished);
     buffer_fini(&changes->counters);

@@ -9,6 +9,7 @@ typedef struct Player Player;
 typedef struct {
     Player *player; // the loop's
     int64_t id, lease;
+    int32_t today;
     bool lost;       // the store has refused them: another node has the player
     Buffer counters; // CounterChange
     Buffer scores;   // ScoreChange
@@ -19,6 +20,8 @@ typedef struct {
     Buffer ignored;  // int64_t: the whole list
     Preferences preferences;
     bool has_preferences, has_ignored;
+    bool refreshes;   // somebody else has written the player's counters, so they are read back
+    Counters *stored; // as they are after the batch
     size_t bytes, practice_count; // in `finished`
 } Changes;
 
@@ -33,4 +36,8 @@ enum { CHANGES_SPREAD_BYTES = 256 << 10 };
 Changes changes_take(Player *player);
 // Part of a batch, on the store's thread.
 void changes_write(Changes *changes, Store *store);
+// After the batch, likewise.
+StoreStatus changes_read_back(Changes *changes, Store *store);
+// On the loop: the player's counters become those that were read back, and what it has done since.
+void changes_take_read_back(Changes *changes);
 void changes_fini(Changes *changes, MemoryBudget *memory);

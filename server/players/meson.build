@@ -7,9 +7,11 @@ sources = files(
   'play_key.c',
   'player.c',
   'player_matches.c',
+  'rated_result.c',
   'reconnect_grace.c',
   'rescore.c',
   'results.c',
   'saver.c',
+  'stored_counters.c',
   'token.c',
 )

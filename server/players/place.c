@@ -66,8 +66,8 @@ bool place_is_binding(const Player *player)
 
 int place_game_in_play(const Player *player)
 {
-    if (player->current)
-        return player_live_match(player) ? player->current->game : -1;
+    if (player_live_match(player))
+        return player->current->game;
     PlaceView view = place_view(player);
     return view.seated ? view.game : -1;
 }

@@ -17,7 +17,9 @@ typedef struct Registration {
     Counters saved;   // as of the last batch made
     Changes pending;  // what cannot be worked out when the next batch is made
     Link dirty;
-    int64_t last_batch; // that holds something of this player's
+    int64_t last_batch;   // that holds something of this player's
+    int64_t refreshed_in; // the last batch after which its counters were read back
+    bool refreshing;      // they will be after the batch in flight
     size_t unbatched_bytes;
     Preferences preferences;
     bool spread_over_batches; // it has just registered with more than one batch should take
@@ -54,8 +56,11 @@ struct Player {
 
 // What the parts above must hear of.
 typedef struct {
-    void (*evicted)(Player *player);       // for its memory
-    void (*lease_lost)(Player *player);    // the store has refused its changes
+    void (*evicted)(Player *player);    // for its memory
+    void (*lease_lost)(Player *player); // the store has refused its changes
+    // A batch has changed the counters of these accounts (int64_t), which others may have in
+    // memory.
+    void (*written_for_others)(Players *players, Span ids);
     void (*batch_ended)(Players *players); // written or not
 } PlayerHooks;
 

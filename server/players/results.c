@@ -1,31 +1,7 @@
 #include "server/players/results.h"
 
-#include "server/match/match_view.h"
 #include "server/players/player_matches.h"
-#include "server/scores/ranking.h"
-
-// After a hint only a loss counts.
-static void count_events(Player *player, const Match *match, size_t offset)
-{
-    if (!match->rules->tallied || match->mode == MODE_PRACTICE ||
-        (match->hinted && match->status != STATUS_LOST))
-        return;
-    const Game *game = games[match->game];
-    void *counters = counters_own(&player->counters, match->game);
-    Buffer scratch = {0};
-    Events events = match_events(match, match->seat, offset, &scratch);
-    int focus = NO_SEAT;
-    bool out = false;
-    EVENT_EACH (events, event) {
-        bool is_over = event->message == &event_over;
-        bool counts = is_over || (!out && (!match->hinted || event->message == game->defeat));
-        if (match_event_concerns(event, match->seat, &focus) && counts)
-            game->tally(match->rules->state ? NULL : match->state, event, counters);
-        out |=
-            event->message == &event_placed && ((const Placed *)event->object)->seat == match->seat;
-    }
-    buffer_fini(&scratch);
-}
+#include "server/scores/tally.h"
 
 void results_complete_arena_batch(Arena *arena)
 {
@@ -47,34 +23,17 @@ static void count_daily(Player *player, const Match *match)
     bool won = match->status == STATUS_WON;
     *BUFFER_PUSH(&player->registration->pending.daily, DailyAttempt) =
         (DailyAttempt){match->day, game->name, .finished = true, .won = won,
-                       .measure = won || game->more_is_better ? match_measure(match, 0) : 0};
+                       .measure = won || (game->more_is_better && !match_has_expired(match))
+                                      ? match_measure(match, 0)
+                                      : 0};
 }
 
-static void count_queue_result(Player *player, const Match *match, const QueueResult *queued)
+static void count_standing(Player *player, const Match *match)
 {
-    const Runtime *runtime = player->players->runtime;
     Standing *standing = counters_standing(&player->counters, match->game);
-    if (queued->left_early)
-        early_exits_add(&standing->early_exits, runtime_time(runtime));
-    if (!queued->rival)
-        return;
-    rating_update(&standing->rating, queued->rival, queued->rivals_rating, match->status,
-                  runtime_today(runtime));
-    rated_pairs_add(&player->counters.rated_pairs, queued->rival, runtime_today(runtime));
-}
-
-static void count_standing(Player *player, const Match *match, const QueueResult *queued)
-{
-    const Game *game = games[match->game];
-    Standing *standing = counters_standing(&player->counters, match->game);
-    if (match->seats > 1) {
-        standing->together.played++;
-        standing->together.won += match->status == STATUS_WON;
-    }
-    if (queued)
-        count_queue_result(player, match, queued);
-    if (match->ranked && !match->hinted)
-        standing->ranked.points += game->points(match->state, match->status);
+    tally_result(&player->counters, match);
+    if (match->from_queue && match->left_early >> match->seat & 1)
+        early_exits_add(&standing->early_exits, match->ended_at);
     if (match->day)
         count_daily(player, match);
     if (match->mode == MODE_ARENA)
@@ -88,20 +47,21 @@ void results_recount_badges(Player *player)
     player->badges_as_of = runtime->reloads;
 }
 
-BadgeSet results_count(Player *player, Match *match, size_t offset, const QueueResult *queued)
+BadgeSet results_count(Player *player, Match *match, size_t offset)
 {
     const Runtime *runtime = player->players->runtime;
     if (player->badges_as_of != runtime->reloads) // the bits may stand for other badges now
         results_recount_badges(player);
-    count_events(player, match, offset);
+    tally_events(&player->counters, match, offset);
     if (match->status == STATUS_PLAYING) {
         // A batch writes the whole state of each match that has changed.
         saver_add_bytes(player, match->events.length - offset +
                                     (offset == match->saved_events ? match->size : 0));
     } else {
-        match->ended_at = runtime_time(runtime);
+        match->ended_at =
+            match->day ? MIN(runtime_time(runtime), match_closes_at(match)) : runtime_time(runtime);
         if (player->registration || match->seats > 1) // a guest who plays alone has no standing
-            count_standing(player, match, queued);
+            count_standing(player, match);
         if (player->registration)
             changes_add_finished(player, match);
     }
@@ -126,7 +86,7 @@ void results_expire_dailies(Player *player)
         } else if (match->day) {
             size_t offset = match->events.length;
             match_resign(match, 0, "expired");
-            results_count(player, match, offset, NULL);
+            results_count(player, match, offset);
         }
     }
 }

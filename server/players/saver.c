@@ -15,6 +15,7 @@ typedef struct Batch {
     int64_t number;
     uint64_t made_at;
     Buffer changes; // Changes
+    Buffer rated;   // RatedResult
     bool last_try;
     StoreStatus status;
     char error[256];
@@ -27,6 +28,7 @@ static void batch_destroy(Batch *batch)
         changes_fini(changes, &batch->players->runtime->memory);
     }
     buffer_fini(&batch->changes);
+    buffer_fini(&batch->rated);
     free(batch);
 }
 
@@ -37,6 +39,8 @@ static Batch *batch_create(Players *players)
     batch->players = players;
     batch->number = saver->committed + 1;
     batch->made_at = players->runtime->deadlines.now;
+    batch->rated = saver->rated;
+    saver->rated = (Buffer){0};
     saver->hurried = false;
     saver->unbatched_bytes = 0;
     LIST_EACH (&saver->dirty, Registration, dirty, registration) {
@@ -56,10 +60,15 @@ static void write_batch(Job *job)
     Batch *batch = CONTAINER_OF(job, Batch, job);
     Store *store = batch->players->runtime->store;
     if (store_batch_begin(store, batch->number)) {
+        BUFFER_EACH (&batch->rated, RatedResult, result)
+            rated_result_write(result, store);
         BUFFER_EACH (&batch->changes, Changes, changes)
             changes_write(changes, store);
     }
     batch->status = store_batch_end(store);
+    BUFFER_EACH (&batch->changes, Changes, changes)
+        if (batch->status == STORE_OK)
+            batch->status = changes_read_back(changes, store);
     if (batch->status != STORE_OK)
         SET_STRING(batch->error, store_error(store));
 }
@@ -83,6 +92,30 @@ static void on_failed(Players *players, const Batch *batch)
         deadline_set(&players->runtime->deadlines, &saver->deadline, RETRY_MS, send_batch);
 }
 
+static bool has_unbatched(const Saver *saver)
+{
+    return saver->dirty.count || saver->rated.length;
+}
+
+// Those who have an account in memory hear of every write to it that was not their own.
+static void tell_holders(Players *players, const Batch *batch)
+{
+    Buffer ids = {0};
+    BUFFER_EACH (&batch->rated, RatedResult, result)
+        buffer_append(&ids, result->players, sizeof result->players);
+    BUFFER_EACH (&batch->changes, Changes, changes)
+        if (changes->lease == STORE_ANY_LEASE || (changes->lost && changes->finished.length))
+            *BUFFER_PUSH(&ids, int64_t) = changes->id;
+    BUFFER_EACH (&ids, int64_t, id) {
+        Player *player = player_find_account(players, *id);
+        if (player && player->registration->refreshed_in != batch->number)
+            saver_refresh(player);
+    }
+    if (ids.length)
+        players->hooks->written_for_others(players, BUFFER_SPAN(&ids, int64_t));
+    buffer_fini(&ids);
+}
+
 static void on_committed(Players *players, Batch *batch)
 {
     Saver *saver = &players->saver;
@@ -92,13 +125,16 @@ static void on_committed(Players *players, Batch *batch)
     meter_time(&players->runtime->meter.flush_delay,
                players->runtime->deadlines.now - batch->made_at);
     BUFFER_EACH (&batch->changes, Changes, changes)
+        changes_take_read_back(changes);
+    BUFFER_EACH (&batch->changes, Changes, changes)
         if (changes->lost)
             players->hooks->lease_lost(changes->player);
+    tell_holders(players, batch);
     saver->committed = batch->number;
     saver->batch = NULL;
     batch_destroy(batch);
     // With no deadline left, it came due while this batch was in flight.
-    if (saver->dirty.count &&
+    if (has_unbatched(saver) &&
         (saver->hurried || players->runtime->stopping || !deadline_is_set(&saver->deadline)))
         saver_hurry(players);
 }
@@ -140,6 +176,33 @@ void saver_touch(Player *player)
     if (!saver->dirty.count && !deadline_is_set(&saver->deadline))
         deadline_set(&players->runtime->deadlines, &saver->deadline, GATHER_MS, send_batch);
     list_include(&saver->dirty, &player->registration->dirty);
+}
+
+void saver_add_rated(Players *players, const RatedResult *result)
+{
+    *BUFFER_PUSH(&players->saver.rated, RatedResult) = *result;
+    for (int seat = 0; seat < 2; seat++) {
+        Player *player = player_find_account(players, result->players[seat]);
+        if (player)
+            saver_refresh(player);
+    }
+    saver_hurry(players);
+}
+
+void saver_refresh(Player *player)
+{
+    if (!player->registration)
+        return;
+    player->registration->pending.refreshes = true;
+    saver_touch(player);
+    saver_hurry(player->players);
+}
+
+bool saver_is_refreshing(const Player *player)
+{
+    const Registration *registration = player->registration;
+    return registration && (registration->pending.refreshes || registration->refreshing) &&
+           !player->players->saver.failing;
 }
 
 void saver_add_bytes(Player *player, size_t bytes)
@@ -188,7 +251,7 @@ bool saver_needs(const Player *player)
 
 bool saver_is_idle(const Saver *saver)
 {
-    return saver->gave_up || (!saver->batch && !saver->dirty.count);
+    return saver->gave_up || (!saver->batch && !has_unbatched(saver));
 }
 
 void saver_fini(Players *players)
@@ -196,6 +259,7 @@ void saver_fini(Players *players)
     deadline_cancel(&players->runtime->deadlines, &players->saver.deadline);
     Saver *saver = &players->saver;
     saver->committed = INT64_MAX;
+    buffer_fini(&saver->rated);
     if (saver->batch)
         batch_destroy(saver->batch);
     LIST_EACH (&saver->dirty, Registration, dirty, registration) {

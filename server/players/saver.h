@@ -4,12 +4,14 @@
 
 #include "common/deadline.h"
 #include "common/list.h"
+#include "server/players/rated_result.h"
 
 struct Players;
 struct Player;
 
 typedef struct {
     List dirty;          // Registrations with changes that are in no batch yet
+    Buffer rated;        // RatedResult, likewise
     struct Batch *batch; // in flight, or waiting for another try
     int64_t committed;   // the number of the last batch on disk
 
@@ -20,6 +22,12 @@ typedef struct {
 
 // The player has changed. For a guest this does nothing.
 void saver_touch(struct Player *player);
+// Both players' ratings change in the next batch, wherever they are.
+void saver_add_rated(struct Players *players, const RatedResult *result);
+// Somebody else has changed the player's stored counters, which the next batch reads back.
+void saver_refresh(struct Player *player);
+// Whether its counters in memory lag behind the store, and will catch up soon.
+bool saver_is_refreshing(const struct Player *player);
 // Those changes will be about so much to write.
 void saver_add_bytes(struct Player *player, size_t bytes);
 // Whether the next batch is large, and the player has a large share in it.

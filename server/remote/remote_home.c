@@ -5,7 +5,7 @@
 #include "server/players/player_matches.h"
 #include "server/players/results.h"
 #include "server/rooms/match_update.h"
-#include "server/rooms/room.h"
+#include "server/rooms/room_match.h"
 #include "server/session/abuse_limits.h"
 #include "server/session/followers.h"
 #include "server/session/large_reply.h"
@@ -22,6 +22,7 @@ typedef struct {
     int64_t number;
     const Command *command;
     MessageCopy request;
+    char former_room[ROOM_CODE_SIZE]; // that it is to come back to
     bool guessed, redraws;
     const Value *large_reply; // inside on_report() only
     size_t bytes;             // of that
@@ -41,7 +42,9 @@ typedef struct RemotePlace {
 static void run_here_instead(Task *task)
 {
     const PendingRequest *pending = (PendingRequest *)task;
-    if (pending->command->is_chat && pending->command->route == ROUTE_ROOM) // not to the lobby
+    if (*pending->former_room)
+        room_tell_closed(task->session, pending->former_room, "cut_off", false);
+    else if (pending->command->is_chat && pending->command->route == ROUTE_ROOM) // not to the lobby
         session_refuse_as(task->session, &refusal_not_in_room, "");
     else
         command_execute(task->session, pending->command, pending->request.value.object);
@@ -274,7 +277,8 @@ static void on_report(const Delivery *delivery, const void *message)
     throttle_apply(session);
     if (delivery->match)
         keep_match(session->player, delivery->match, report);
-    results_take_changes(session->player, report->changes, report->stored);
+    if (!report->stored) // or else its node has told us to read them back
+        results_take_changes(session->player, report->changes, false);
     take_view(remote, session, report);
     for (size_t i = 0; i < report->output.count; i++) {
         const Relayed *item = (const Relayed *)report->output.items + i;
@@ -292,20 +296,51 @@ static void on_report(const Delivery *delivery, const void *message)
         resume(pending, finish_request);
 }
 
-static void give_up(RemotePlace *remote)
+// What a login's reply says of a room on its own node comes as pushes from another.
+static void run_rejoin(Session *session, const void *request)
+{
+    (void)request;
+    const Member *member = member_rejoin(session, NULL);
+    if (member && room_is_playing(member->room))
+        room_match_show(member, &play_update);
+    if (!session->peer.is_proxy)
+        session_redraw(session);
+}
+
+const Command command_rejoin = {
+    .request = EMPTY_REQUEST("rejoin"), .internal = true, .run = run_rejoin};
+
+// The seat of a registered player has waited for it, unless its room has gone with its node.
+static void give_up(RemotePlace *remote, bool room_remains)
 {
     PlaceView lost = remote->view;
-    Session *session = remote->place.player ? remote->place.player->session : NULL;
+    int64_t node = remote->node;
+    Player *player = remote->place.player;
+    Session *session = player ? player->session : NULL;
+    bool may_return = room_remains && session && player->registration && lost.seated &&
+                      !session->closing && (!session->task || remote->pending);
     remote->view = (PlaceView){0};
-    if (session && *lost.room)
-        room_tell_closed(session, lost.room, "shutdown", lost.playing);
-    else if (session)
+    if (player) // its last result may have been stored without a word
+        saver_refresh(player);
+    if (may_return && remote->pending) {
+        PendingRequest *pending = remote->pending;
+        remote->pending = NULL;
+        resume(pending, refuse_unanswered);
+    }
+    if (session && *lost.room && !may_return)
+        room_tell_closed(session, lost.room, room_remains ? "cut_off" : "shutdown",
+                         lost.playing && !room_remains);
+    else if (session && !*lost.room)
         session_push(session, &push_watch_ended, NULL);
     destroy(remote);
+    if (!may_return)
+        return;
+    remote_forward(session, node, &command_rejoin, NULL, false);
+    SET_STRING(((PendingRequest *)session->task)->former_room, lost.room);
 }
 
 // Ending one may run a command, which may end others, or begin a new one with the same node.
-void remote_places_forget_node(Sessions *sessions, int64_t node)
+void remote_places_forget_node(Sessions *sessions, int64_t node, bool keeps_its_rooms)
 {
     Remote *all = sessions->services.remote;
     Buffer ids = {0};
@@ -316,7 +351,7 @@ void remote_places_forget_node(Sessions *sessions, int64_t node)
         RemotePlace *remote;
         HASH_FIND(hh, all->places, id, sizeof *id, remote);
         if (remote)
-            give_up(remote);
+            give_up(remote, keeps_its_rooms);
     }
     buffer_fini(&ids);
 }

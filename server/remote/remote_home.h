@@ -6,6 +6,8 @@
 #include "server/session/command.h"
 
 extern const Message refusal_unanswered;
+// Takes back a place that a proxy has kept.
+extern const Command command_rejoin;
 
 // Runs the command on that node, and answers it. If the proxy ends first, the command is run here
 // instead. `guessed` is given back as a guess at a room's code if the player gets in.
@@ -14,4 +16,4 @@ void remote_forward(Session *session, int64_t node, const Command *command, cons
 // The player is losing its session, and may come back to its place on another node with a new one.
 void remote_suspend(Player *player);
 // The node may be NODE_ALL.
-void remote_places_forget_node(Sessions *sessions, int64_t node);
+void remote_places_forget_node(Sessions *sessions, int64_t node, bool keeps_its_rooms);

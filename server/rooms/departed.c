@@ -2,6 +2,7 @@
 
 #include "server/match/match_view.h"
 #include "server/players/player_matches.h"
+#include "server/players/results.h"
 #include "server/session/send.h"
 #include "server/session/task.h"
 
@@ -16,17 +17,17 @@ typedef struct {
 typedef struct {
     int64_t player;
     int32_t seat;
+    RaceDecided decided; // for a node with other data files, which cannot read the match
     const char *changes;
     bool stored;
 } CountedElsewhere;
 
 typedef struct {
     Task task;
-    Departed departed;
-    QueueResult result;
+    int seat;
     Match *match, *copy; // the second is for the other nodes
     Account account;     // without a name if the player is a guest
-    Counters counters;
+
     Buffer changes;
 } FarResult;
 
@@ -42,8 +43,7 @@ void departed_add(Member *member)
     Player *player = member->place.player;
     player->awaited_results += player->listed;
     room->seated[member->seat] = NULL;
-    *BUFFER_PUSH(&room->departed, Departed) = (Departed){
-        member->seat, player->id, counters_read_standing(&player->counters, room->game)->rating};
+    room->departed |= 1U << member->seat;
 }
 
 static void tell(Player *player, RaceDecided decided, BadgeSet earned)
@@ -67,10 +67,10 @@ static void release(Player *player)
     player_release(player);
 }
 
-static void count_here(Player *player, Match *match, const QueueResult *result)
+static void count_here(Player *player, Match *match)
 {
     RaceDecided decided = describe(match, match->seat);
-    tell(player, decided, results_count(player, match, 0, result));
+    tell(player, decided, results_count(player, match, 0));
 
     release(player);
 }
@@ -82,39 +82,37 @@ static void on_counted_elsewhere(const Delivery *delivery, const void *message)
     Player *player = player_find(delivery->sessions->players, counted->player);
     if (!player)
         return;
-    results_take_changes(player, counted->changes, counted->stored);
-    if (!match || counted->seat < 0 || counted->seat >= match->seats)
-        return;
-    results_keep_far_match(player, match_seat_copy(match, counted->seat), counted->stored);
-    tell(player, describe(match, counted->seat), 0);
+    if (!counted->stored)
+        results_take_changes(player, counted->changes, false);
+    if (match && counted->seat >= 0 && counted->seat < match->seats)
+        results_keep_far_match(player, match_seat_copy(match, counted->seat), counted->stored);
+    tell(player, counted->decided, 0);
 }
 
 const NodeMessage node_message_race_decided = {
     NODE_MESSAGE("race_decided", CountedElsewhere, FIELD(CountedElsewhere, player, AS_INT),
-                 FIELD(CountedElsewhere, seat, AS_INT), FIELD(CountedElsewhere, changes, AS_STRING),
+                 FIELD(CountedElsewhere, seat, AS_INT),
+                 FIELD(CountedElsewhere, decided, AS_OBJECT(push_race_decided)),
+                 FIELD(CountedElsewhere, changes, AS_STRING),
                  FIELD(CountedElsewhere, stored, AS_BOOL)),
     on_counted_elsewhere};
 
 // If the store fails, the result counts as a guest's would, at the player's home.
 static void read_player(Task *task)
 {
-    FarResult *far = (FarResult *)task;
-    if (store_read_account(task->store, far->departed.id, &far->account) == STORE_OK &&
-        counters_load(&far->counters, task->store, far->departed.id) == STORE_OK)
-        return;
-    far->account = (Account){.id = far->departed.id};
-    counters_fini(&far->counters);
-    counters_standing(&far->counters, far->match->game)->rating = far->departed.rating;
+    Account *account = &((FarResult *)task)->account;
+    if (store_read_account(task->store, account->id, account) != STORE_OK)
+        *account->name = '\0';
 }
 
 static void tell_other_nodes(Task *task)
 {
     FarResult *far = (FarResult *)task;
-    cluster_send_match(cluster_of(task->sessions), NODE_ALL, &node_message_race_decided,
-                       &(CountedElsewhere){far->departed.id, far->departed.seat,
-                                           buffer_string(&far->changes),
-                                           *far->account.name != '\0'},
-                       far->copy);
+    cluster_send_match(
+        cluster_of(task->sessions), NODE_ALL, &node_message_race_decided,
+        &(CountedElsewhere){far->account.id, far->seat, describe(far->copy, far->seat),
+                            buffer_string(&far->changes), *far->account.name != '\0'},
+        far->copy);
 }
 
 static void on_player_read(Task *task)
@@ -122,18 +120,17 @@ static void on_player_read(Task *task)
     FarResult *far = (FarResult *)task;
     Match *match = far->match;
     far->match = NULL;
-    Player *player = player_find(task->sessions->players, far->departed.id);
+    Player *player = player_find(task->sessions->players, far->account.id);
     if (player) {
-        count_here(player, match, &far->result);
+        count_here(player, match);
         return;
     }
-    counters_write_all(&far->counters, &far->changes);
+
     far->account.lease = STORE_ANY_LEASE;
     player = player_create(task->sessions->players, &far->account, true);
-    results_take_changes(player, buffer_string(&far->changes), true);
-    results_count(player, match, 0, &far->result);
-    far->changes.length = 0;
-    counters_write_changes(&player->counters, &far->counters, &far->changes);
+
+    results_count(player, match, 0);
+    counters_write_all(&player->counters, &far->changes);
     int64_t batch = saver_await(player);
     player_release(player);
     if (!batch) {
@@ -148,34 +145,40 @@ static void far_result_fini(Task *task)
 {
     FarResult *far = (FarResult *)task;
     match_destroy(far->copy);
-    counters_fini(&far->counters);
     buffer_fini(&far->changes);
 }
 
-void departed_count_results(Room *room, const QueueResult *results)
+static void count_seat(Room *room, int seat)
 {
-    BUFFER_EACH (&room->departed, Departed, departed) {
-        Player *player = player_find(room->sessions->players, departed->id);
-        Match *match = match_seat_copy(room->match, departed->seat);
-        if (player) {
-            count_here(player, match, &results[departed->seat]);
-            continue;
-        }
-        FarResult *far = task_create_unattended(room->sessions, NULL, sizeof *far, far_result_fini);
-        far->departed = *departed;
-        far->result = results[departed->seat];
-        far->match = match;
-        far->copy = match_copy(room->match, 0, 0);
-        far->copy->ended_at = runtime_time(room->sessions->runtime);
-        task_run(&far->task, LANE_STORE, read_player, on_player_read);
+    Player *player = player_find(room->sessions->players, room->seat_ids[seat]);
+    Match *match = match_seat_copy(room->match, seat);
+    if (player) {
+        count_here(player, match);
+        return;
     }
-    buffer_fini(&room->departed);
+    FarResult *far = task_create_unattended(room->sessions, NULL, sizeof *far, far_result_fini);
+    far->seat = seat;
+    far->account.id = room->seat_ids[seat];
+    far->match = match;
+    far->copy = match_copy(room->match, 0, 0);
+    far->copy->ended_at = runtime_time(room->sessions->runtime);
+    task_run(&far->task, LANE_STORE, read_player, on_player_read);
+}
+
+void departed_count_results(Room *room)
+{
+    for (int seat = 0; seat < GAME_MOST_SEATS; seat++)
+        if (room->departed >> seat & 1)
+            count_seat(room, seat);
+    room->departed = 0;
 }
 
 void departed_void(Room *room)
 {
-    BUFFER_EACH (&room->departed, Departed, departed) {
-        Player *player = player_find(room->sessions->players, departed->id);
+    for (int seat = 0; seat < GAME_MOST_SEATS; seat++) {
+        Player *player = room->departed >> seat & 1
+                             ? player_find(room->sessions->players, room->seat_ids[seat])
+                             : NULL;
         if (player && player->session)
             session_push(
                 player->session, &push_race_decided,
@@ -183,5 +186,5 @@ void departed_void(Room *room)
         if (player)
             release(player);
     }
-    buffer_fini(&room->departed);
+    room->departed = 0;
 }

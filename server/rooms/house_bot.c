@@ -40,7 +40,7 @@ uint64_t house_bots_pause_ms(const Room *room)
 
 static bool has_audience(const Room *room)
 {
-    if (room->departed.length)
+    if (room->departed)
         return true;
     LIST_EACH (&room->players, Member, link, member)
         if (member_session(member) || (member->place.player && member->place.player->registration &&

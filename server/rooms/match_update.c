@@ -34,6 +34,8 @@ void match_update_mark(Moved *moved, const Match *match)
         moved->mark = "practice";
     else if (match->hinted)
         moved->mark = "hinted";
+    else if (match->day && match_has_expired(match))
+        moved->mark = "expired";
     else if (match->day && match->sealed)
         moved->mark = match->status == STATUS_PLAYING ? "daily" : "sealed";
 }

@@ -171,7 +171,7 @@ void members_review(Room *room)
     }
     if (room_host(room))
         room_match_start_if_ready(room, NULL);
-    else if (room->departed.length)
+    else if (room->departed)
         charge_set(&room->charge, memory_of_room(room));
     else
         room_close(room, "empty");

@@ -43,11 +43,12 @@ struct Room {
     struct BotJob *bot_job; // of one house bot at a time
     Buffer kicked;          // int64_t: players' ids
     int matches;
-    int house_bots;                  // ever, to number them
-    Match *match;                    // running, or the last
-    Member *seated[GAME_MOST_SEATS]; // NULL once a seat's outcome is settled, or it has departed
-    Buffer departed;                 // Departed
-    Charge charge;                   // its memory, while only house bots play on in it
+    int house_bots;                    // ever, to number them
+    Match *match;                      // running, or the last
+    Member *seated[GAME_MOST_SEATS];   // NULL once a seat's outcome is settled, or it has departed
+    int64_t seat_ids[GAME_MOST_SEATS]; // of the persons who began the match
+    unsigned departed;                 // a bit for each seat
+    Charge charge;                     // its memory, while only house bots play on in it
     Deadline expiry;
     Link listing;
     List *listed_in; // NULL while it is private

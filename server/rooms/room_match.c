@@ -35,8 +35,7 @@ void room_match_play_bot(Member *member, const char *move)
     room_match_report(member, offset, NULL);
 }
 
-static void tell(Member *member, size_t offset, int mover, const QueueResult *results,
-                 Session *asker)
+static void tell(Member *member, size_t offset, int mover, Session *asker)
 {
     Room *room = member->room;
     Session *session = member_session(member);
@@ -47,8 +46,7 @@ static void tell(Member *member, size_t offset, int mover, const QueueResult *re
     if (settles)
         room->seated[member->seat] = NULL;
     if (settles && member->place.player)
-        earned = results_count(member->place.player, match_seat_copy(room->match, member->seat), 0,
-                               &results[member->seat]);
+        earned = results_count(member->place.player, match_seat_copy(room->match, member->seat), 0);
     if (member->place.player)
         player_count_memory(member->place.player);
     // After its own `over` a seat hears only, with no events, how the match ended.
@@ -80,13 +78,13 @@ static void publish(Room *room, size_t offset, int mover, Session *asker)
     match_clocks_update(room, mover, on_timeout);
     if (!room_is_playing(room))
         room_touch(room);
-    QueueResult results[GAME_MOST_SEATS] = {0};
+
     if (room->from_queue && !room_is_playing(room))
-        queue_result_decide(room, results);
+        queue_result_decide(room);
     LIST_EACH (&room->players, Member, link, member)
-        tell(member, offset, mover, results, asker);
+        tell(member, offset, mover, asker);
     if (!room_is_playing(room))
-        departed_count_results(room, results);
+        departed_count_results(room);
     if (!room->spectators.subscribers.count)
         return;
     RoomMatchView shown;
@@ -140,6 +138,7 @@ void room_match_start(Room *room, Session *asker)
             continue;
         member->bank_ms = limits_ms(room->sessions->runtime->limits.bank_seconds);
         room->seated[seat] = member;
+        room->seat_ids[seat] = member->place.player ? member->place.player->id : 0;
         names[seat] = member->name;
         if (member->place.player)
             member->place.player->current = NULL;
@@ -154,6 +153,7 @@ void room_match_start(Room *room, Session *asker)
                                            .players = {names, (size_t)count},
                                        });
 
+    room->match->from_queue = room->from_queue;
     if (last)
         match_destroy(last);
     room_touch(room);

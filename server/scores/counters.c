@@ -134,7 +134,7 @@ static void set_if_rated_pair(Counters *counters, const char *name, int64_t tall
                         (RatedPair){strtoll(name + strlen(RATED_WITH), NULL, 10), tally});
 }
 
-static void on_counter(void *counters, const char *name, int64_t value)
+void counters_set_named(void *counters, const char *name, int64_t value)
 {
     const Counter *counter = counters_find(name);
     if (counter)
@@ -145,7 +145,7 @@ static void on_counter(void *counters, const char *name, int64_t value)
 
 StoreStatus counters_load(Counters *counters, Store *store, int64_t player)
 {
-    return store_read_counters(store, player, on_counter, counters);
+    return store_read_counters(store, player, counters_set_named, counters);
 }
 
 static void diff_rated_pairs(const Buffer *pairs, Buffer *saved, Buffer *changes)

@@ -70,7 +70,9 @@ Standing *counters_standing(Counters *counters, int game);
 const void *counters_read_own(const Counters *counters, int game);
 const Standing *counters_read_standing(const Counters *counters, int game);
 
-// On the store's thread. A name that no game has is ignored, and so stays in the store as it is.
+// A CounterFn. A name that no game has is ignored, and so stays in the store as it is.
+void counters_set_named(void *counters, const char *name, int64_t value);
+// On the store's thread.
 StoreStatus counters_load(Counters *counters, Store *store, int64_t player);
 // `saved` catches up. For each difference, `changes` (which may be NULL) gets a CounterChange.
 void counters_diff(const Counters *counters, Counters *saved, Buffer *changes);

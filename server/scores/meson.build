@@ -6,4 +6,5 @@ sources = files(
   'ranking.c',
   'rated_pairs.c',
   'rating.c',
+  'tally.c',
 )

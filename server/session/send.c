@@ -111,11 +111,14 @@ void session_push_rendered(Session *session, const Buffer *bytes)
 
 void session_relay(Session *session, Value value, bool is_reply, bool unsaved)
 {
+    // So that a result is in the player's stats by the time that it is shown.
+    const Player *awaited =
+        !unsaved && saver_is_refreshing(session->player) ? session->player : NULL;
     if (!is_reply && takes_pushes(session))
-        append_push(session, render_push(session, value), NULL, unsaved);
+        append_push(session, render_push(session, value), awaited, unsaved);
     if (!is_reply)
         return;
-    session_reply(session, value.message, value.object);
+    session_reply_saved(session, awaited, value.message, value.object);
     if (unsaved)
         commit_wait_mark(session, session->output.bytes.length);
     session_wake(session);

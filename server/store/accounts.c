@@ -129,6 +129,7 @@ static StoreStatus try_delete_account(Store *store, int64_t player)
     };
     sql_begin(store->sql);
     boards_remove_player(store->sql, player);
+    replays_release(store->sql, player, INT64_MAX);
     for (size_t i = 0; i < COUNT_OF(statements); i++)
         SQL_RUN(store->sql, statements[i], SQL_INT(player));
     return store_end(store, STORE_OK);
@@ -181,11 +182,20 @@ void accounts_fill_likenesses(Sql *sql)
     }
 }
 
-StoreStatus store_read_counters(Store *store, int64_t player, CounterFn *on_counter, void *context)
+static void read_counters(Sql *sql, int64_t player, CounterFn *on_counter, void *context)
 {
-    Sql *sql = store->sql;
     SQL_RUN(sql, "SELECT name, value FROM counters WHERE player = $1", SQL_INT(player));
     while (sql_next_row(sql))
         on_counter(context, sql_text(sql, 0), sql_int(sql, 1));
+}
+
+StoreStatus store_read_counters(Store *store, int64_t player, CounterFn *on_counter, void *context)
+{
+    read_counters(store->sql, player, on_counter, context);
     return store_end(store, STORE_OK);
+}
+
+void store_batch_read_counters(Store *store, CounterFn *on_counter, void *context)
+{
+    read_counters(store->sql, store->batch_player, on_counter, context);
 }

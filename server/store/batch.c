@@ -13,7 +13,7 @@ bool store_batch_begin(Store *store, int64_t number)
 StoreStatus store_batch_player(Store *store, int64_t player, int64_t lease, int64_t finished)
 {
     Sql *sql = store->sql;
-    SQL_RUN(sql, "SELECT finished, bot, tenure, practiced FROM players WHERE id = $1",
+    SQL_RUN(sql, "SELECT finished, bot, tenure, practiced, has_shared FROM players WHERE id = $1",
             SQL_INT(player));
     if (!sql_next_row(sql))
         return STORE_NOT_FOUND;
@@ -22,11 +22,14 @@ StoreStatus store_batch_player(Store *store, int64_t player, int64_t lease, int6
     store->batch_player = player;
     store->batch_finished = sql_int(sql, 0);
     store->batch_practiced = sql_int(sql, 3);
+    store->batch_has_shared = sql_int(sql, 4);
     store->batch_bot = sql_int(sql, 1);
     int64_t total = store->batch_finished + finished;
     if (finished)
         SQL_RUN(sql, "UPDATE players SET finished = $1 WHERE id = $2", SQL_INT(total),
                 SQL_INT(player));
+    if (finished && total > STORE_HISTORY_KEPT && store->batch_has_shared)
+        replays_release(sql, player, total - STORE_HISTORY_KEPT);
     if (finished && total > STORE_HISTORY_KEPT)
         SQL_RUN(sql, "DELETE FROM finished_matches WHERE player = $1 AND number BETWEEN 1 AND $2",
                 SQL_INT(player), SQL_INT(total - STORE_HISTORY_KEPT));

@@ -7,7 +7,7 @@
 
 #define SAME_STORE "the target is the source, or a copy of it already"
 
-enum { MOST_COLUMNS = 13 };
+enum { MOST_COLUMNS = 14 };
 
 // It is read a page at a time, in the order of its first `keys` columns.
 typedef struct {
@@ -22,8 +22,8 @@ static const Table tables[] = {
     {"epochs", "id, last_batch", "nn", 1},
     {"players",
      "id, name, name_key, password_hash, bot, finished, key_hash, lang, color, plain, likeness,"
-     " watchable, practiced",
-     "ntttnnttnntnn", 1},
+     " watchable, practiced, has_shared",
+     "ntttnnttnntnnn", 1},
     {"tokens", "number, player, hash, made_at", "nntn", 1},
     {"counters", "player, name, value", "ntn", 2},
     {"open_matches", "id, player, record", "nnt", 1, true},
@@ -32,6 +32,7 @@ static const Table tables[] = {
     {"finished_matches",
      "id, player, number, game, mode, outcome, measure, ended_at, day, record, sequence, hinted",
      "nnntttnnntnn", 1, true},
+    {"shared_replays", "match, record", "nt", 1, true},
     {"scores", "player, board, score", "ntn", 2},
     {"score_counts", "board, score, players", "tnn", 2},
     {"daily_results", "day, game, won, measure, players", "ntnnn", 4},

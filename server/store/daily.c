@@ -58,11 +58,16 @@ StoreStatus store_read_attempt(Store *store, int64_t player, const char *game, i
     return store_end(store, STORE_OK);
 }
 
-StoreStatus store_read_daily(Store *store, int64_t day, const char *game, Buffer *results)
+StoreStatus store_read_daily(Store *store, int64_t day, const char *game, bool closed,
+                             Buffer *results)
 {
     Sql *sql = store->sql;
-    SQL_RUN(sql, "SELECT won, measure, players FROM daily_results WHERE day = $1 AND game = $2",
-            SQL_INT(day), SQL_TEXT(game));
+    SQL_RUN(
+        sql,
+        "SELECT won, measure, sum(players) FROM (SELECT won, measure, players FROM daily_results"
+        " WHERE day = $1 AND game = $2 UNION ALL SELECT 0, 0, 1 FROM daily_attempts"
+        " WHERE day = $1 AND game = $2 AND finished = 0 AND $3 = 1) results GROUP BY won, measure",
+        SQL_INT(day), SQL_TEXT(game), SQL_INT(closed));
     while (sql_next_row(sql))
         *BUFFER_PUSH(results, DailyResult) =
             (DailyResult){sql_int(sql, 0) != 0, (int32_t)sql_int(sql, 1), sql_int(sql, 2)};

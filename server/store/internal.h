@@ -10,7 +10,7 @@ struct Store {
     int64_t epoch;
     Key secret;
     int64_t batch_player, batch_finished, batch_practiced;
-    bool batch_bot;
+    bool batch_bot, batch_has_shared;
     bool unsure; // of the last write that could be repeated
 };
 
@@ -21,6 +21,8 @@ extern const int schema_step_count;
 int64_t epoch_create(Sql *sql);
 void accounts_fill_likenesses(Sql *sql);
 void boards_move_to_bots(Sql *sql, int64_t player);
+// Before the player's finished matches up to that number are deleted.
+void replays_release(Sql *sql, int64_t player, int64_t last_number);
 void boards_remove_player(Sql *sql, int64_t player);
 
 // Zeroed is a first try.

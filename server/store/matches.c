@@ -1,3 +1,5 @@
+#include <assert.h>
+
 #include "server/store/internal.h"
 
 #define FINISHED_COLUMNS "id, game, mode, outcome, measure, ended_at, day, hinted"
@@ -20,6 +22,38 @@ void store_batch_close_match(Store *store, int64_t match)
     SQL_RUN(store->sql, "DELETE FROM open_parts WHERE match = $1", SQL_INT(match));
 }
 
+bool store_batch_has_match(Store *store, int64_t match, int32_t seat)
+{
+    SQL_RUN(store->sql,
+            "SELECT 1 FROM open_matches WHERE id = $1 UNION ALL SELECT 1 FROM finished_matches "
+            "WHERE id = $2",
+            SQL_INT(match), SQL_INT(match * STORE_MOST_SEATS + seat));
+    return sql_next_row(store->sql);
+}
+
+bool store_batch_needs_replay(Store *store, int64_t match)
+{
+    SQL_RUN(store->sql, "SELECT 1 FROM shared_replays WHERE match = $1", SQL_INT(match));
+    return !sql_next_row(store->sql);
+}
+
+void store_batch_replay(Store *store, int64_t match, const char *record)
+{
+    SQL_RUN(store->sql, "INSERT INTO shared_replays (match, record) VALUES ($1, $2)",
+            SQL_INT(match), SQL_TEXT(record));
+}
+
+void replays_release(Sql *sql, int64_t player, int64_t last_number)
+{
+    static_assert(STORE_MOST_SEATS == 8, "the statement has it");
+    SQL_RUN(sql,
+            "DELETE FROM shared_replays WHERE match IN (SELECT id / 8 FROM finished_matches own"
+            " WHERE player = $1 AND number BETWEEN 1 AND $2 AND NOT EXISTS (SELECT 1 FROM"
+            " finished_matches WHERE id BETWEEN own.id / 8 * 8 AND own.id / 8 * 8 + 7 AND id <> "
+            "own.id))",
+            SQL_INT(player), SQL_INT(last_number));
+}
+
 // Returns the match's number.
 static int64_t count_practice(Store *store)
 {
@@ -34,6 +68,10 @@ static int64_t count_practice(Store *store)
 
 void store_batch_finished(Store *store, const FinishedMatch *match)
 {
+    if (match->shared && !store->batch_has_shared)
+        SQL_RUN(store->sql, "UPDATE players SET has_shared = 1 WHERE id = $1",
+                SQL_INT(store->batch_player));
+    store->batch_has_shared |= match->shared;
     int64_t number = match->practice ? count_practice(store) : ++store->batch_finished;
     SQL_RUN(store->sql,
             "INSERT INTO finished_matches (" FINISHED_COLUMNS ", record, player, number, sequence)"
@@ -107,7 +145,9 @@ StoreStatus store_read_finished(Store *store, int64_t match, FinishedFn *on_matc
 {
     SQL_RUN(store->sql,
             "SELECT " FINISHED_COLUMNS
-            ", record FROM finished_matches WHERE id >= $1 AND id < $2 AND record <> '' LIMIT 1",
+            ", coalesce(shared.record, own.record) FROM finished_matches own"
+            " LEFT JOIN shared_replays shared ON match = id / 8 WHERE id >= $1 AND id < $2"
+            " AND (match IS NOT NULL OR own.record <> '') LIMIT 1",
             SQL_INT(match * STORE_MOST_SEATS), SQL_INT((match + 1) * STORE_MOST_SEATS));
     return store_end(
         store, deliver_finished(store->sql, true, on_match, context) ? STORE_OK : STORE_NOT_FOUND);

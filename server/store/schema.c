@@ -135,6 +135,11 @@ static const char third_format[] =
     "CREATE INDEX finished_matches_of_player ON finished_matches"
     "  (player, number, sequence, hinted);"
 
+    // It lasts as long as any seat's row of `finished_matches`. `has_shared` spares those who have
+    // only played alone from looking here.
+    "CREATE TABLE shared_replays (match INTEGER PRIMARY KEY, record TEXT NOT NULL);"
+    "ALTER TABLE players ADD COLUMN has_shared BIGINT NOT NULL DEFAULT 0;"
+
     // The start of the day's match, as an open match is stored.
     "CREATE TABLE daily_challenges ("
     "  day BIGINT NOT NULL,"
@@ -151,7 +156,10 @@ static const char third_format[] =
     "  won BIGINT NOT NULL,"
     "  measure BIGINT NOT NULL,"
     "  PRIMARY KEY (player, game, day)) WITHOUT ROWID;"
+    "CREATE INDEX open_daily_attempts ON daily_attempts (day, game) WHERE finished = 0;";
 
+// Moves what the counters held into the forms of the third.
+static const char fourth_format[] =
     "INSERT INTO daily_attempts SELECT player, replace(name, '.daily.day', ''), value, "
     DAILY_COUNTER("streak") ", " DAILY_COUNTER("finished")  ", "
     DAILY_COUNTER("won") ", " DAILY_COUNTER("measure")
@@ -184,5 +192,5 @@ static const char third_format[] =
     "DELETE FROM counters WHERE name LIKE '%.arena.ever.points';";
 // clang-format on
 
-const char *const schema_steps[] = {first_format, second_format, third_format};
+const char *const schema_steps[] = {first_format, second_format, third_format, fourth_format};
 const int schema_step_count = COUNT_OF(schema_steps);

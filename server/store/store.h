@@ -126,6 +126,7 @@ typedef struct {
     int64_t day;        // of a daily challenge, or 0
     const char *record; // NULL in a history
     bool hinted;
+    bool shared;   // it has several seats; only for writing
     bool practice; // so it has room of its own in a history; only for writing
 } FinishedMatch;
 
@@ -205,8 +206,10 @@ StoreStatus store_add_challenge(Store *store, int64_t day, const char *game, con
 // The player's last on or before that day.
 StoreStatus store_read_attempt(Store *store, int64_t player, const char *game, int64_t day,
                                DailyAttempt *attempt);
-// Appends a DailyResult for each result that somebody had.
-StoreStatus store_read_daily(Store *store, int64_t day, const char *game, Buffer *results);
+// Appends a DailyResult for each result that somebody had. Once the day has `closed`, the attempts
+// that are still open count as lost, with a measure of 0.
+StoreStatus store_read_daily(Store *store, int64_t day, const char *game, bool closed,
+                             Buffer *results);
 
 // Batches. One is applied whole or not at all, and only once, so a batch whose fate is unknown
 // can be sent again. Their numbers rise from 1 in each opening of the store.
@@ -226,6 +229,9 @@ bool store_batch_begin(Store *store, int64_t number);
 // The calls that follow are about this player, who has finished so many more matches besides
 // practice. Skip them on STORE_NOT_FOUND, and on STORE_TAKEN: that lease has ended.
 StoreStatus store_batch_player(Store *store, int64_t player, int64_t lease, int64_t finished);
+void store_batch_read_counters(Store *store, CounterFn *on_counter, void *context);
+// Whether it is stored as open, or as finished for that seat.
+bool store_batch_has_match(Store *store, int64_t match, int32_t seat);
 void store_batch_counter(Store *store, const CounterChange *change);
 void store_batch_preferences(Store *store, const Preferences *preferences);
 void store_batch_ignored(Store *store, const Buffer *ids);
@@ -234,6 +240,10 @@ void store_batch_score(Store *store, const char *board, int64_t score);
 void store_batch_open_match(Store *store, int64_t match, const char *record, int64_t turn,
                             const char *part);
 void store_batch_close_match(Store *store, int64_t match);
+// The replay of a match of several seats is stored once, before any of them, whose own records are
+// empty.
+bool store_batch_needs_replay(Store *store, int64_t match);
+void store_batch_replay(Store *store, int64_t match, const char *record);
 void store_batch_finished(Store *store, const FinishedMatch *match);
 // At its start, and again when it has finished.
 void store_batch_daily(Store *store, const DailyAttempt *attempt);

@@ -153,3 +153,32 @@ TEST(past_results_are_read_without_starting_anything)
                        "bad_request");
     ASSERT_JSON(ASK(ann, "stats"), "standings.1.daily_played", "1");
 }
+
+TEST(a_closed_days_results_do_not_change_when_a_late_player_returns)
+{
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect_account(sim, "ann"), *late = sim_connect_account(sim, "bob");
+    const char *results = "{'op':'daily','game':'rogue','date':'2027-01-15'}";
+    sim_ask(ann, "{'op':'daily','game':'rogue'}");
+    ASK(ann, "resign");
+    const char *match = json_text(sim_ask(late, "{'op':'daily','game':'rogue'}"), "view.match");
+    sim_pass(sim, 16 * HOUR_MS + MINUTE_MS);
+    ASSERT_JSON(sim_ask(late, "{'op':'daily','game':'rogue'}"), "view.match", "'%s'", match);
+    ASSERT_JSON(sim_ask(ann, "%s", results), "players", "1");
+    sim_pass(sim, 3 * DAY_MS);
+    const cJSON *closed = sim_ask(ann, "%s", results);
+    ASSERT_JSON(closed, "players", "2");
+    ASSERT_HAS(json_text(sim_ask(late, "{'op':'look','with_text':true}"), "text"), "closed before");
+    ASSERT_JSON(ASK(late, "history"), "matches.0.ended_at", "1800061200");
+    ck_assert_str_eq(json_print(sim_ask(ann, "%s", results)), json_print(closed));
+}
+
+TEST(a_badge_starts_its_own_line_after_the_note_on_sealing)
+{
+    SimClient *ann = sim_connect_account(sim_create(), "ann");
+    sim_ask(ann, DAILY);
+    ASSERT_HAS(
+        json_text(sim_ask(ann, "{'op':'move','move':'%s','with_text':true}", sim_secret(ann)),
+                  "text"),
+        "UTC.\n★");
+}

@@ -147,3 +147,12 @@ TEST(whom_a_guest_ignores_stays_ignored_after_its_login)
     sim_ask(ann, "{'op':'login','name':'ann','password':'%s'}", key);
     ck_assert(!hears(ann, troll));
 }
+
+TEST(a_bot_completes_a_room_that_is_ready)
+{
+    Scene scene = three_in_a_room();
+    ASK(scene.ann, "ready");
+    ASK(scene.bob, "leave"), ASK(scene.cho, "leave");
+    ASK(scene.ann, "bot");
+    ASSERT_JSON(LOOK(scene.ann), "view.status", "'playing'");
+}

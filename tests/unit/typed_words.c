@@ -42,6 +42,12 @@ static const struct {
 } lines[] = {
     {"new rogue\nnew rogue\nmove attack", "You hit for"},
     {"hangman\nmove solve qqqq", "It is not QQQQ"},
+    {"new rogue\n1 attack", "You hit for"},
+    {"new rogue\n1 공격", "You hit for"},
+    {"야구 자릿수=4 시드=쉬움", "4 different digits"},
+    {"만들기 행맨 방식=경주 난이도=어려움", "Hangman, race"},
+    {"top baseball pages=2", "Unknown field or option: pages=2"},
+    {"queue baseball\nbot\nhangman\nresign\n123", "Your secret: 123"},
     {"help 방", "Modes:"},
     {"도움말 기록", "replay [MATCH]"},
     {"help 방 만들기", "open a room"},

@@ -66,6 +66,42 @@ const NodeMessage node_message_taken = {
     NODE_MESSAGE("taken", Taken, FIELD(Taken, account, AS_INT), FIELD(Taken, lease, AS_INT)),
     on_taken};
 
+typedef struct {
+    int64_t id;
+} AccountId;
+
+typedef struct {
+    Span ids;
+} Written;
+
+// What a login has read of it so far may be out of date.
+static void overtake_loads(Players *players, int64_t id)
+{
+    LIST_EACH (&players->loading, AccountLoad, link, load)
+        load->overtaken |= load->id == id;
+}
+
+static void on_written(const Delivery *delivery, const void *message)
+{
+    Span ids = ((const Written *)message)->ids;
+    Players *players = delivery->sessions->players;
+    for (const int64_t *id = ids.items; ids.count--; id++) {
+        overtake_loads(players, *id);
+        Player *player = player_find_account(players, *id);
+        if (player && delivery->sender != NODE_HERE) // the saver sees to its own
+            saver_refresh(player);
+    }
+}
+
+static const Message id_part = {PART(AccountId, FIELD(AccountId, id, AS_INT))};
+const NodeMessage node_message_written = {
+    NODE_MESSAGE("written", Written, FIELD(Written, ids, AS_LIST(id_part))), on_written};
+
+void account_load_tell_written(Sessions *sessions, Span ids)
+{
+    cluster_send_to_all(cluster_of(sessions), &node_message_written, &(Written){ids});
+}
+
 static void read_step(Task *task)
 {
     AccountLoad *load = (AccountLoad *)task;
@@ -120,8 +156,7 @@ static void admit(AccountLoad *load, Session *session)
         account_load_lose(stale);
     if (session->closing) // it was that very player's
         return;
-    LIST_EACH (&sessions->players->loading, AccountLoad, link, other)
-        other->overtaken |= other->id == account->id;
+    overtake_loads(sessions->players, account->id);
     if (load->released != STORE_ANY_LEASE)
         cluster_send_if_fresh(cluster_of(sessions), &node_message_taken,
                               &(Taken){account->id, account->lease});

@@ -22,7 +22,7 @@ typedef struct {
     uint64_t give_up_at;
 } AccountLoad;
 
-extern const NodeMessage node_message_taken;
+extern const NodeMessage node_message_taken, node_message_written;
 extern const RpcMethod rpc_release;
 
 // Answers the request.
@@ -30,3 +30,6 @@ void account_load_run(AccountLoad *load);
 void account_load_fini(Task *task);
 // Another node has the player now: nothing more of it counts here.
 void account_load_lose(Player *player);
+
+// This node has written to these accounts (int64_t) without holding them.
+void account_load_tell_written(Sessions *sessions, Span ids);

@@ -61,20 +61,6 @@ static void choose_current_match(Player *player)
             player->matches.count == 1 ? LIST_ITEM(player->matches.first, Match, link) : NULL;
 }
 
-// What a login's reply says of a room on its own node comes as pushes from another.
-static void run_rejoin(Session *session, const void *request)
-{
-    (void)request;
-    const Member *member = member_rejoin(session, NULL);
-    if (member && room_is_playing(member->room))
-        room_match_show(member, &play_update);
-    if (!session->peer.is_proxy)
-        session_redraw(session);
-}
-
-const Command command_rejoin = {
-    .request = EMPTY_REQUEST("rejoin"), .internal = true, .run = run_rejoin};
-
 static void on_place_found(Task *task)
 {
     const Buffer *answers = &((Rpc *)task)->answers;

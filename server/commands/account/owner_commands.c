@@ -166,6 +166,7 @@ static void delete_account(Task *task)
 
 static void on_deleted(Task *task)
 {
+    place_leave(task->session->player); // or its rival would wait for it
     session_become(task->session, player_create_guest(task->sessions->players));
     session_reply(task->session, &deleted, NULL);
 }

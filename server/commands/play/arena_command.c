@@ -105,7 +105,7 @@ static void reply_with_report(Session *session, int game)
     ArenaReport report = {
         .game = games[game]->name,
         .unit = games[game]->arena.unit,
-        .batch = (arena->played + ARENA_BATCH - 1) / ARENA_BATCH,
+        .batch = MAX((arena->played + ARENA_BATCH - 1) / ARENA_BATCH, 1),
         .size = ARENA_BATCH,
         .optimum = games[game]->arena.optimum,
         .complete = arena->finished.matches == ARENA_BATCH,

@@ -19,7 +19,7 @@ typedef struct {
     Task task;
     int64_t player;
     int game;
-    int32_t day;
+    int32_t day, first_open_day;
     bool may_start, wants_latest;
     DailyAttempt last; // on or before that day
     Match *match;      // to start
@@ -96,7 +96,8 @@ static void read_day(Task *task)
         daily->day = (int32_t)daily->last.day;
     task->status = daily->may_start && daily->last.day != daily->day
                        ? read_challenge(daily)
-                       : store_read_daily(task->store, daily->day, game, &task->rows);
+                       : store_read_daily(task->store, daily->day, game,
+                                          daily->day < daily->first_open_day, &task->rows);
 }
 
 static void start_attempt(DailyTask *daily, Session *session)
@@ -161,7 +162,9 @@ static void run_daily(Session *session, const void *object)
         return;
     }
     LIST_EACH (&session->player->matches, Match, link, match) {
-        if (match->game == game && match->day == day && !request->results) {
+        // Yesterday's comes first, since it is about to close.
+        bool is_meant = match->day == day || (match->day == day - 1 && !request->date);
+        if (match->game == game && is_meant && !request->results) {
             play_return_to(session, match);
             return;
         }
@@ -170,6 +173,7 @@ static void run_daily(Session *session, const void *object)
     daily->player = session->player->id;
     daily->game = game;
     daily->day = day;
+    daily->first_open_day = runtime_first_open_day(session->runtime);
     daily->may_start = !request->date && !request->results;
     daily->wants_latest = !request->date && request->results;
     task_read(&daily->task, read_day, on_day_read);

@@ -19,7 +19,7 @@ typedef struct {
     const Result *you;
     Span results, shown;
     const char *share;
-    bool is_today;
+    bool today_is_used;
 } Outcome;
 
 static const Message result_part = {
@@ -37,7 +37,7 @@ const Message daily_results_share = {MESSAGE("share", "daily.share", Outcome, OU
 const Message daily_results_reply = {MESSAGE(
     "daily", "reply.daily", Outcome, OUTCOME_FIELDS, FIELD(Outcome, results, AS_LIST(result_part)),
     FIELD(Outcome, shown, AS_LIST(result_part), .screen_only = true),
-    FIELD(Outcome, is_today, AS_BOOL, .screen_only = true), FIELD(Outcome, share, AS_STRING))};
+    FIELD(Outcome, today_is_used, AS_BOOL, .screen_only = true), FIELD(Outcome, share, AS_STRING))};
 
 static int best_first(const void *a, const void *b)
 {
@@ -67,7 +67,7 @@ static void list_results(const DailyAttempt *daily, const Buffer *rows, Buffer *
         qsort(results->data, outcome->results.count, sizeof(Result), best_first);
     BUFFER_EACH (results, Result, result) {
         result->most = most;
-        if (result->won || game->more_is_better)
+        if (result->won || result->measure)
             result->score = (Value){game->score, &result->measure};
         if (result->yours)
             outcome->you = result;
@@ -82,7 +82,7 @@ void daily_results_send(Session *session, const DailyAttempt *own, const Buffer 
         .game = own->game,
         .starts_at = own->day * SECONDS_A_DAY,
         .ends_at = (own->day + 1) * SECONDS_A_DAY,
-        .is_today = own->day == runtime_today(session->runtime),
+        .today_is_used = own->day == runtime_today(session->runtime) && own->streak,
         .streak = own->streak,
         .best_streak = daily->best_streak,
     };

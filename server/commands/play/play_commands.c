@@ -1,4 +1,6 @@
 // Starting, playing and leaving matches.
+#include <ctype.h>
+
 #include "server/commands/play/play.h"
 #include "server/match/match_view.h"
 #include "server/players/player_matches.h"
@@ -78,7 +80,7 @@ void play_report(Session *session, Match *match, size_t offset)
     if (member)
         room_match_report(member, offset, session);
     else
-        show(session, match, offset, results_count(session->player, match, offset, NULL));
+        show(session, match, offset, results_count(session->player, match, offset));
 }
 
 void play_return_to(Session *session, Match *match)
@@ -209,10 +211,13 @@ Match *play_find_live(Session *session, const char *name)
     return NULL;
 }
 
-// What a screen offers: a move's number, or its name in another language.
+// What a screen offers: a move's number, its name in any language, or both.
 static bool move_by_shorthand(const Session *session, Match *match, const char *text,
                               Refusal *refusal)
 {
+    if (isdigit((unsigned char)text[0]) && text[1] == ' ' && text[2] &&
+        !strchr("0123456789 ,", text[2]))
+        text += 2;
     char *rest = (char *)text;
     const char *alias = languages_resolve_alias(&session->runtime->content->languages,
                                                 games[match->game]->name, &rest);

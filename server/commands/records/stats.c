@@ -134,6 +134,8 @@ static void stats_task_fini(Task *task)
 static void run_stats(Session *session, const void *request)
 {
     const char *name = ((const OneWord *)request)->text;
+    if (!name && saver_is_refreshing(session->player)) // which waits for that
+        name = player_name(session->player);
     if (name)
         find_account_run(task_create(session, sizeof(StatsTask), stats_task_fini), name,
                          read_counters, on_read);

@@ -47,6 +47,7 @@ static const Message no_bots = {REFUSAL("not_allowed", "error.no_bots")};
 static const Message room_full = {REFUSAL("room_full", "error.room_full")};
 static const Message room_busy = {REFUSAL("room_playing", "error.room_playing")};
 static const Message too_few = {REFUSAL("too_few_players", "error.too_few_players")};
+static const Message others_away = {REFUSAL("too_few_players", "error.others_away")};
 static const Message too_many_rooms = {REFUSAL("too_many_rooms", "error.too_many_rooms")};
 static const Message was_kicked = {REFUSAL("kicked", "error.kicked")};
 
@@ -210,7 +211,7 @@ static void run_start(Session *session, const void *request)
     (void)request;
     Room *room = member_of(session->player)->room;
     if (room_match_count_present(room) < 2)
-        session_refuse_as(session, &too_few, room->code);
+        session_refuse_as(session, room->players.count < 2 ? &too_few : &others_away, room->code);
     else
         room_match_start(room, session);
 }
@@ -288,6 +289,7 @@ static void run_bot(Session *session, const void *request)
     }
     room_announce(room, "joined", bot->name, session);
     rooms_reply(session, room);
+    room_match_start_if_ready(room, NULL);
 }
 
 Room *rooms_open_for_two(Session *session, int game, bool private)
@@ -332,12 +334,13 @@ const Command command_leave = {
     .run = run_leave,
     .sends = MESSAGES(&left, &refusal_not_in_room, &nothing_to_leave, &push_race_decided)};
 
-const Command command_start = {.request = EMPTY_REQUEST("start"),
-                               .topic = TOPIC_TOGETHER,
-                               .check = check_host,
-                               .route = ROUTE_PLACE,
-                               .run = run_start,
-                               .sends = MESSAGES(&play_moved, &play_update, &not_host, &too_few)};
+const Command command_start = {
+    .request = EMPTY_REQUEST("start"),
+    .topic = TOPIC_TOGETHER,
+    .check = check_host,
+    .route = ROUTE_PLACE,
+    .run = run_start,
+    .sends = MESSAGES(&play_moved, &play_update, &not_host, &too_few, &others_away)};
 
 const Command command_ready = {.request = EMPTY_REQUEST("ready"),
                                .topic = TOPIC_TOGETHER,
