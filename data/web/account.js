@@ -14,6 +14,7 @@ async function become(welcome) {
   // At once: a place on another node comes as pushes, right behind the reply.
   state.view = null;
   takeRoom(welcome?.room ?? null, Boolean(welcome?.watching));
+  if (welcome?.voided) notify(t("room.was_voided"));
   const [issued] = await Promise.all([
     request("ticket"),
     request("lang", { lang: document.documentElement.lang }),

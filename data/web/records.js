@@ -238,7 +238,7 @@ export async function replayScreen(match) {
 
 /** @param {string} [game] */
 export async function dailyScreen(game) {
-  const reply = state.registered && (await ask("daily", { game, results: true }));
+  const reply = state.registered ? await ask("daily", { game, results: true }) : null;
   if (!reply?.results) return null;
   const { lines, headline } = splitNarration(reply.narration);
   /** @type {(result: Message, index: number) => HTMLElement} */

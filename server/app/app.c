@@ -4,8 +4,11 @@
 #include "server/app/registry.h"
 #include "server/commands/account/account_load.h"
 #include "server/commands/admin/admin.h"
+#include "server/players/kept_guests.h"
 #include "server/remote/remote_home.h"
 #include "server/remote/remote_proxy.h"
+#include "server/rooms/room_loader.h"
+#include "server/rooms/room_saver.h"
 #include "server/session/commit_wait.h"
 #include "server/session/sanctions.h"
 
@@ -31,6 +34,11 @@ static void on_written_for_others(Players *players, Span ids)
     account_load_tell_written(sessions_of(players), ids);
 }
 
+static void add_parts(Players *players)
+{
+    room_saver_add_changes(rooms_of(sessions_of(players)));
+}
+
 static void on_batch_ended(Players *players)
 {
     commit_wait_release(sessions_of(players));
@@ -53,10 +61,19 @@ static void on_rejoined(Sessions *sessions)
     cluster_send(cluster_of(sessions), NODE_HERE, &node_message_sanctions, NULL);
 }
 
+static bool load(App *app)
+{
+    const Runtime *runtime = &app->runtime;
+    if (sanctions_read(runtime->store, runtime->started_at, &app->sessions.sanctions) != STORE_OK)
+        return false;
+    return !app->rooms.are_stored || (kept_guests_load(&app->players) == STORE_OK &&
+                                      room_loader_load_all(&app->sessions) == STORE_OK);
+}
+
 bool app_init(App *app, Buffer *error)
 {
     static const PlayerHooks player_hooks = {on_evicted, on_lease_lost, on_written_for_others,
-                                             on_batch_ended};
+                                             add_parts, on_batch_ended};
     Runtime *runtime = &app->runtime;
     runtime->started_at = runtime_time(runtime);
     memory_budget_init(runtime);
@@ -75,8 +92,8 @@ bool app_init(App *app, Buffer *error)
     // Before the bans are read, so that no news of one is missed.
     ClusterSetup setup = {registry_node_messages, registry_node_types(), on_node_gone, on_rejoined};
     app->sessions.services.cluster = app->cluster = cluster_create(&app->sessions, &setup, error);
-    if (!error->length &&
-        sanctions_read(runtime->store, runtime->started_at, &app->sessions.sanctions) != STORE_OK)
+    app->rooms.are_stored = cluster_slot(app->cluster) < 0;
+    if (!error->length && !load(app))
         buffer_append_string(error, store_error(runtime->store));
     return !error->length;
 }
@@ -85,7 +102,9 @@ void app_stop(App *app)
 {
     Sessions *sessions = &app->sessions;
     app->runtime.stopping = true;
-    rooms_close_all(&app->rooms); // first, so that leaving loses nobody a match
+    rooms_suspend_all(&app->rooms); // first, so that leaving loses nobody a match
+    if (app->rooms.are_stored)
+        kept_guests_save(&app->players);
     while (sessions->busy_channels.count)
         channels_deliver(sessions);
     LIST_EACH (&sessions->all, Session, link, session) {
@@ -120,6 +139,7 @@ void app_fini(App *app)
     cluster_destroy(app->cluster);
     saver_fini(&app->players);
     rescore_fini(&app->rescore);
+    buffer_fini(&app->players.earlier_epochs);
     buffer_fini(&app->sessions.sanctions);
     buffer_fini(&app->sessions.rendered);
     buffer_fini(&app->sessions.pushed);

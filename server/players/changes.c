@@ -177,15 +177,8 @@ static void write_unknown_matches(const Changes *changes, Store *store)
     buffer_fini(&record);
 }
 
-void changes_write(Changes *changes, Store *store)
+void changes_write_contents(const Changes *changes, Store *store)
 {
-    StoreStatus status =
-        store_batch_player(store, changes->id, changes->lease, (int64_t)real_count(changes));
-    changes->lost = status == STORE_TAKEN;
-    if (changes->lost)
-        write_unknown_matches(changes, store);
-    if (status != STORE_OK)
-        return;
     if (changes->has_preferences)
         store_batch_preferences(store, &changes->preferences);
     if (changes->has_ignored)
@@ -197,6 +190,17 @@ void changes_write(Changes *changes, Store *store)
     BUFFER_EACH (&changes->daily, DailyAttempt, attempt)
         store_batch_daily(store, attempt);
     write_matches(changes, store);
+}
+
+void changes_write(Changes *changes, Store *store)
+{
+    StoreStatus status =
+        store_batch_player(store, changes->id, changes->lease, (int64_t)real_count(changes));
+    changes->lost = status == STORE_TAKEN;
+    if (changes->lost)
+        write_unknown_matches(changes, store);
+    if (status == STORE_OK)
+        changes_write_contents(changes, store);
 }
 
 static void drop_read_back(Changes *changes)

@@ -36,6 +36,8 @@ enum { CHANGES_SPREAD_BYTES = 256 << 10 };
 Changes changes_take(Player *player);
 // Part of a batch, on the store's thread.
 void changes_write(Changes *changes, Store *store);
+// The same, once the store has been told whose they are.
+void changes_write_contents(const Changes *changes, Store *store);
 // After the batch, likewise.
 StoreStatus changes_read_back(Changes *changes, Store *store);
 // On the loop: the player's counters become those that were read back, and what it has done since.

@@ -82,15 +82,8 @@ static void take_counters(Loader *loader, Player *player)
     results_recount_badges(player);
 }
 
-Player *loader_install(Loader *loader, Players *players, const Account *account)
+void loader_hand_over(Loader *loader, Player *player)
 {
-    Player *player = player_find_account(players, account->id);
-    // While it was disconnected, its proxy on another node may have stored a result.
-    if (player && !player->session && !saver_needs(player))
-        take_counters(loader, player);
-    if (player)
-        return player;
-    player = player_create(players, account, false);
     player->ignored = loader->ignored;
     loader->ignored = (Buffer){0};
     while (loader->matches.count) {
@@ -101,6 +94,18 @@ Player *loader_install(Loader *loader, Players *players, const Account *account)
         list_remove(&loader->matches, &oldest->link);
         player_keep_match(player, oldest);
     }
+}
+
+Player *loader_install(Loader *loader, Players *players, const Account *account)
+{
+    Player *player = player_find_account(players, account->id);
+    // While it was disconnected, its proxy on another node may have stored a result.
+    if (player && !player->session && !saver_needs(player))
+        take_counters(loader, player);
+    if (player)
+        return player;
+    player = player_create(players, account, false);
+    loader_hand_over(loader, player);
     take_counters(loader, player);
     return player;
 }

@@ -21,5 +21,7 @@ typedef struct {
 StoreStatus loader_step(Loader *loader, Store *store, const Content *content, int64_t account);
 // On the loop. If the player is in memory, that one is the truth, and the counters are enough.
 Player *loader_install(Loader *loader, Players *players, const Account *account);
+// Gives a new player all but the counters.
+void loader_hand_over(Loader *loader, Player *player);
 // Leaves it ready again.
 void loader_fini(Loader *loader);

@@ -1,5 +1,6 @@
 sources = files(
   'changes.c',
+  'kept_guests.c',
   'loader.c',
   'name.c',
   'password.c',

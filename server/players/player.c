@@ -11,9 +11,14 @@
 // An id is the store's epoch and, below it, the number in the guest's name.
 enum { GUEST_NUMBER_BITS = 40, COUNTERS_BYTES = 1024 };
 
-static int64_t id_of_guest(const Players *players, int64_t number)
+static int64_t id_of_guest(int64_t epoch, int64_t number)
 {
-    return store_epoch(players->runtime->store) << GUEST_NUMBER_BITS | number;
+    return epoch << GUEST_NUMBER_BITS | number;
+}
+
+static int64_t guest_number(int64_t id)
+{
+    return id % (INT64_C(1) << GUEST_NUMBER_BITS);
 }
 
 static void evict(Charge *charge)
@@ -58,7 +63,21 @@ Player *player_create(Players *players, const Account *account, bool is_proxy)
 Player *player_create_guest(Players *players)
 {
     int64_t number = ++players->guests_made * MAX(players->node_slots, 1) + players->node_slot;
-    return player_create(players, &(Account){.id = id_of_guest(players, number)}, false);
+    return player_create(
+        players, &(Account){.id = id_of_guest(store_epoch(players->runtime->store), number)},
+        false);
+}
+
+// It keeps its name, so new guests are numbered from above it.
+Player *player_restore_guest(Players *players, int64_t id)
+{
+    players->guests_made = MAX(players->guests_made, guest_number(id));
+    bool is_known = false;
+    BUFFER_EACH (&players->earlier_epochs, int64_t, epoch)
+        is_known |= *epoch == id >> GUEST_NUMBER_BITS;
+    if (!is_known)
+        *BUFFER_PUSH(&players->earlier_epochs, int64_t) = id >> GUEST_NUMBER_BITS;
+    return player_create(players, &(Account){.id = id}, false);
 }
 
 void player_release(Player *player)
@@ -130,6 +149,17 @@ Player *player_find_account(const Players *players, int64_t id)
     return player && player->registration ? player : NULL;
 }
 
+static Player *find_guest(const Players *players, int64_t number)
+{
+    if (number != guest_number(number))
+        return NULL;
+    Player *guest = player_find(players, id_of_guest(store_epoch(players->runtime->store), number));
+    BUFFER_EACH (&players->earlier_epochs, int64_t, epoch)
+        if (!guest || guest->registration)
+            guest = player_find(players, id_of_guest(*epoch, number));
+    return guest && !guest->registration ? guest : NULL;
+}
+
 Player *player_find_named(const Players *players, const char *text)
 {
     Name name;
@@ -137,12 +167,8 @@ Player *player_find_named(const Players *players, const char *text)
         return NULL;
     const char *digits = name.key + strlen(GUEST_PREFIX);
     if (strncmp(name.key, GUEST_PREFIX, strlen(GUEST_PREFIX)) == 0 &&
-        !digits[strspn(digits, "0123456789")]) {
-        int64_t number = strtoll(digits, NULL, 10);
-        Player *guest =
-            number >> GUEST_NUMBER_BITS ? NULL : player_find(players, id_of_guest(players, number));
-        return guest && !guest->registration ? guest : NULL;
-    }
+        !digits[strspn(digits, "0123456789")])
+        return find_guest(players, strtoll(digits, NULL, 10));
     Registration *registration;
     HASH_FIND_STR(players->by_name, name.key, registration);
     return registration ? registration->player : NULL;
@@ -160,7 +186,7 @@ ShownName player_shown_name(const Player *player)
         SET_STRING(name.text, player->registration->name);
     else
         snprintf(name.text, sizeof name.text, GUEST_PREFIX "%lld",
-                 player->id % (1LL << GUEST_NUMBER_BITS));
+                 (long long)guest_number(player->id));
     return name;
 }
 

@@ -61,6 +61,7 @@ typedef struct {
     // A batch has changed the counters of these accounts (int64_t), which others may have in
     // memory.
     void (*written_for_others)(Players *players, Span ids);
+    void (*add_parts)(Players *players);   // see saver_expect_parts()
     void (*batch_ended)(Players *players); // written or not
 } PlayerHooks;
 
@@ -73,12 +74,15 @@ struct Players {
     List loading; // logins that read an account just now
     Saver saver;
     Disconnected disconnected;
+    Buffer earlier_epochs; // int64_t: of the guests who were kept over a restart
     int64_t guests_made, matches_started;
     int node_slot, node_slots; // if there are several nodes
     size_t open_matches;       // solo ones
 };
 
 Player *player_create_guest(Players *players);
+// One who was kept over a restart.
+Player *player_restore_guest(Players *players, int64_t id);
 // For an account, or with an empty name for a guest on another node.
 Player *player_create(Players *players, const Account *account, bool is_proxy);
 // Destroys the player unless a session, a place, a ticket, a race or the saver still needs it.

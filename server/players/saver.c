@@ -16,10 +16,18 @@ typedef struct Batch {
     uint64_t made_at;
     Buffer changes; // Changes
     Buffer rated;   // RatedResult
+    List parts;
     bool last_try;
     StoreStatus status;
     char error[256];
 } Batch;
+
+static void destroy_parts(List *parts)
+{
+    LIST_EACH (parts, BatchPart, link, part)
+        part->destroy(part);
+    *parts = (List){0};
+}
 
 static void batch_destroy(Batch *batch)
 {
@@ -29,6 +37,7 @@ static void batch_destroy(Batch *batch)
     }
     buffer_fini(&batch->changes);
     buffer_fini(&batch->rated);
+    destroy_parts(&batch->parts);
     free(batch);
 }
 
@@ -39,6 +48,11 @@ static Batch *batch_create(Players *players)
     batch->players = players;
     batch->number = saver->committed + 1;
     batch->made_at = players->runtime->deadlines.now;
+    if (saver->expects_parts)
+        players->hooks->add_parts(players);
+    saver->expects_parts = false;
+    batch->parts = saver->parts;
+    saver->parts = (List){0};
     batch->rated = saver->rated;
     saver->rated = (Buffer){0};
     saver->hurried = false;
@@ -60,6 +74,8 @@ static void write_batch(Job *job)
     Batch *batch = CONTAINER_OF(job, Batch, job);
     Store *store = batch->players->runtime->store;
     if (store_batch_begin(store, batch->number)) {
+        LIST_EACH (&batch->parts, BatchPart, link, part)
+            part->write(part, store);
         BUFFER_EACH (&batch->rated, RatedResult, result)
             rated_result_write(result, store);
         BUFFER_EACH (&batch->changes, Changes, changes)
@@ -94,7 +110,7 @@ static void on_failed(Players *players, const Batch *batch)
 
 static bool has_unbatched(const Saver *saver)
 {
-    return saver->dirty.count || saver->rated.length;
+    return saver->dirty.count || saver->rated.length || saver->parts.count || saver->expects_parts;
 }
 
 // Those who have an account in memory hear of every write to it that was not their own.
@@ -166,20 +182,37 @@ static void send_batch(Deadline *deadline)
     job_submit(players->runtime, &saver->batch->job, LANE_STORE, NULL);
 }
 
+// The time runs from the first change.
+static void note_change(Players *players)
+{
+    Saver *saver = &players->saver;
+    if (!has_unbatched(saver) && !deadline_is_set(&saver->deadline))
+        deadline_set(&players->runtime->deadlines, &saver->deadline, GATHER_MS, send_batch);
+}
+
 void saver_touch(Player *player)
 {
-    Players *players = player->players;
-    Saver *saver = &players->saver;
     if (!player->registration)
         return;
-    // The time runs from the first change.
-    if (!saver->dirty.count && !deadline_is_set(&saver->deadline))
-        deadline_set(&players->runtime->deadlines, &saver->deadline, GATHER_MS, send_batch);
-    list_include(&saver->dirty, &player->registration->dirty);
+    note_change(player->players);
+    list_include(&player->players->saver.dirty, &player->registration->dirty);
+}
+
+void saver_add_part(Players *players, BatchPart *part)
+{
+    note_change(players);
+    list_append(&players->saver.parts, &part->link);
+}
+
+void saver_expect_parts(Players *players)
+{
+    note_change(players);
+    players->saver.expects_parts = true;
 }
 
 void saver_add_rated(Players *players, const RatedResult *result)
 {
+    note_change(players);
     *BUFFER_PUSH(&players->saver.rated, RatedResult) = *result;
     for (int seat = 0; seat < 2; seat++) {
         Player *player = player_find_account(players, result->players[seat]);
@@ -260,6 +293,7 @@ void saver_fini(Players *players)
     Saver *saver = &players->saver;
     saver->committed = INT64_MAX;
     buffer_fini(&saver->rated);
+    destroy_parts(&saver->parts);
     if (saver->batch)
         batch_destroy(saver->batch);
     LIST_EACH (&saver->dirty, Registration, dirty, registration) {

@@ -9,9 +9,18 @@
 struct Players;
 struct Player;
 
+// Something besides players' changes that a batch writes. The first member of its own struct.
+typedef struct BatchPart {
+    Link link;
+    void (*write)(struct BatchPart *part, Store *store); // on the store's thread, perhaps again
+    void (*destroy)(struct BatchPart *part);
+} BatchPart;
+
 typedef struct {
-    List dirty;          // Registrations with changes that are in no batch yet
-    Buffer rated;        // RatedResult, likewise
+    List dirty;   // Registrations with changes that are in no batch yet
+    Buffer rated; // RatedResult, likewise
+    List parts;   // BatchPart, likewise
+    bool expects_parts;
     struct Batch *batch; // in flight, or waiting for another try
     int64_t committed;   // the number of the last batch on disk
 
@@ -22,6 +31,9 @@ typedef struct {
 
 // The player has changed. For a guest this does nothing.
 void saver_touch(struct Player *player);
+void saver_add_part(struct Players *players, BatchPart *part);
+// There will be a next batch, and the hook `add_parts` will be called as it is made.
+void saver_expect_parts(struct Players *players);
 // Both players' ratings change in the next batch, wherever they are.
 void saver_add_rated(struct Players *players, const RatedResult *result);
 // Somebody else has changed the player's stored counters, which the next batch reads back.

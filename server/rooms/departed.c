@@ -44,6 +44,7 @@ void departed_add(Member *member)
     player->awaited_results += player->listed;
     room->seated[member->seat] = NULL;
     room->departed |= 1U << member->seat;
+    room->departed_accounts |= (unsigned)(player->registration != NULL) << member->seat;
 }
 
 static void tell(Player *player, RaceDecided decided, BadgeSet earned)
@@ -162,7 +163,15 @@ static void count_seat(Room *room, int seat)
     far->match = match;
     far->copy = match_copy(room->match, 0, 0);
     far->copy->ended_at = runtime_time(room->sessions->runtime);
-    task_run(&far->task, LANE_STORE, read_player, on_player_read);
+    if (!(room->departed_accounts >> seat & 1)) { // a guest, which may have registered since
+        task_run(&far->task, LANE_STORE, read_player, on_player_read);
+        return;
+    }
+    // At once, so that it is in the same batch as the end of the match.
+    const char *names[GAME_MOST_SEATS];
+    match_players(match, names);
+    SET_STRING(far->account.name, names[seat]);
+    task_resume(&far->task, on_player_read);
 }
 
 void departed_count_results(Room *room)
@@ -170,21 +179,21 @@ void departed_count_results(Room *room)
     for (int seat = 0; seat < GAME_MOST_SEATS; seat++)
         if (room->departed >> seat & 1)
             count_seat(room, seat);
-    room->departed = 0;
+    room->departed = room->departed_accounts = 0;
 }
 
-void departed_void(Room *room)
+void departed_release(Room *room, bool voided)
 {
     for (int seat = 0; seat < GAME_MOST_SEATS; seat++) {
         Player *player = room->departed >> seat & 1
                              ? player_find(room->sessions->players, room->seat_ids[seat])
                              : NULL;
-        if (player && player->session)
+        if (voided && player && player->session)
             session_push(
                 player->session, &push_race_decided,
                 &(RaceDecided){match_name(room->match->id), games[room->game]->name, "void"});
         if (player)
             release(player);
     }
-    room->departed = 0;
+    room->departed = room->departed_accounts = 0;
 }

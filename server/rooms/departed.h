@@ -13,5 +13,5 @@ extern const NodeMessage node_message_race_decided;
 void departed_add(Member *member);
 // The match has ended.
 void departed_count_results(Room *room);
-// The room closes before that. Those who are connected here are told.
-void departed_void(Room *room);
+// The room goes before that. If the race is `voided`, those who are connected here are told.
+void departed_release(Room *room, bool voided);

@@ -13,7 +13,7 @@ static void on_bot_turn(Deadline *clock)
 uint64_t match_clocks_bank_ms(const Member *member)
 {
     uint64_t now = member->room->sessions->runtime->deadlines.now;
-    uint64_t used = member->clock_runs ? now - member->awaited_since : 0;
+    uint64_t used = member->clock_runs ? now - MIN(member->awaited_since, now) : 0;
     return member->bank_ms - MIN(used, member->bank_ms);
 }
 
@@ -21,9 +21,11 @@ static void start_turn(Member *member, DeadlineFn *on_timeout)
 {
     Runtime *runtime = member->room->sessions->runtime;
     member->clock_runs = true;
-    member->awaited_since = runtime->deadlines.now;
+    member->awaited_since = MAX(runtime->deadlines.now, member->room->paused_until);
     deadline_set(&runtime->deadlines, &member->clock,
-                 MIN(limits_ms(runtime->limits.turn_seconds), member->bank_ms), on_timeout);
+                 member->awaited_since - runtime->deadlines.now +
+                     MIN(limits_ms(runtime->limits.turn_seconds), member->bank_ms),
+                 on_timeout);
 }
 
 // A seat's clock starts when it is first awaited, and again after each of its own moves.
@@ -31,7 +33,8 @@ void match_clocks_update(Room *room, int mover, DeadlineFn *on_timeout)
 {
     Deadlines *deadlines = &room->sessions->runtime->deadlines;
     LIST_EACH (&room->players, Member, link, member) {
-        bool awaited = room_is_playing(room) && match_awaits(room->match, member->seat);
+        bool awaited = room_is_playing(room) && room->paused_until != DEADLINE_NEVER &&
+                       match_awaits(room->match, member->seat);
         if (awaited && member->seat != mover && (deadline_is_set(&member->clock) || member->due))
             continue;
         member->bank_ms = match_clocks_bank_ms(member);

@@ -7,6 +7,7 @@
 #include "server/rooms/departed.h"
 #include "server/rooms/house_bot.h"
 #include "server/rooms/room_match.h"
+#include "server/rooms/room_saver.h"
 
 static void unindex(Member *member)
 {
@@ -132,6 +133,7 @@ void member_leave(Member *member)
         return;
     if (room_host(room))
         room_announce(room, "left", left.name, NULL);
+    room_saver_touch(room);
     members_review(room);
 }
 
@@ -222,6 +224,17 @@ Member *member_add_bot(Room *room, Strength strength)
     return member;
 }
 
+Member *member_restore(Room *room, Player *player, const char *name)
+{
+    Member *member = create(room, false);
+    SET_STRING(member->name, name);
+    if (player) {
+        place_take(&member->place, player);
+        take_name(&member->place);
+    }
+    return member;
+}
+
 Member *member_rejoin(Session *session, const Session *except)
 {
     Player *player = session->player;
@@ -240,6 +253,10 @@ Member *member_rejoin(Session *session, const Session *except)
         return NULL;
     if (member_is_seated(member))
         player->current = NULL;
+    if (!member->spectator && member->room->paused_until == DEADLINE_NEVER) {
+        member->room->paused_until = session->runtime->deadlines.now + ROOM_GRACE_MS;
+        room_match_resume(member->room);
+    }
     if (member->was_away) { // the host's role stays where it has gone
         list_remove(&member->room->players, &member->link);
         list_append(&member->room->players, &member->link);

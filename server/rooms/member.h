@@ -14,6 +14,7 @@ struct Member {
     int seat;   // in the room's match, or NO_SEAT
     bool ready; // for the next match
     bool was_away;
+    bool missed_void; // a restart has voided its match, and it has not been told
     bool leaving;
     bool due; // a house bot whose pause is over
     Deadline clock;
@@ -28,6 +29,8 @@ struct Member {
 // The player must have no place.
 void member_add(Room *room, Player *player, bool spectator);
 Member *member_add_bot(Room *room, Strength strength);
+// Without a word. `player` is NULL for a house bot.
+Member *member_restore(Room *room, Player *player, const char *name);
 // NULL unless the player is in a room of this node.
 Member *member_of(const Player *player);
 // A person in any room of this node, whether connected or not.

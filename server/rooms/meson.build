@@ -6,6 +6,9 @@ sources = files(
   'member.c',
   'queue_result.c',
   'room.c',
+  'room_loader.c',
   'room_match.c',
   'room_match_view.c',
+  'room_record.c',
+  'room_saver.c',
 )

@@ -8,6 +8,7 @@
 #include "server/rooms/departed.h"
 #include "server/rooms/house_bot.h"
 #include "server/rooms/member.h"
+#include "server/rooms/room_saver.h"
 #include "server/session/send.h"
 #include "server/session/throttle.h"
 
@@ -15,7 +16,7 @@ enum { CHANGE_THROTTLE_MS = 5 };
 
 typedef struct {
     const char *room, *reason;
-    bool voided;
+    bool voided, kept;
 } Closed;
 
 static const Message member_part = {PART(MemberView, FIELD(MemberView, name, AS_STRING),
@@ -42,7 +43,8 @@ const Message room_push = {
             FIELD(RoomView, former_name, AS_STRING, .optional = true), ROOM_FIELDS)};
 const Message push_room_closed = {
     MESSAGE("room_closed", "push.room_closed", Closed, FIELD(Closed, room, AS_STRING),
-            FIELD(Closed, reason, AS_STRING), FIELD(Closed, voided, AS_BOOL, .optional = true))};
+            FIELD(Closed, reason, AS_STRING), FIELD(Closed, voided, AS_BOOL, .optional = true),
+            FIELD(Closed, kept, AS_BOOL, .optional = true))};
 
 // No vowels, so that no code is a word, and nothing that looks like another character.
 static const char alphabet[] = "23456789BCDFGHJKMNPQRSTVWXYZ";
@@ -78,27 +80,32 @@ static void evict(Charge *charge)
     room_close(CONTAINER_OF(charge, Room, charge), "empty");
 }
 
+Room *room_create_empty(Sessions *sessions, const char *code, int game, const ModeRules *rules)
+{
+    Room *room = memory_zeroed(sizeof *room + games[game]->options->size);
+    *room = (Room){.sessions = sessions, .game = game, .rules = rules};
+    SET_STRING(room->code, code);
+    charge_init(&room->charge, &sessions->runtime->memory.nobody, evict);
+    HASH_ADD_STR(rooms_of(sessions)->by_code, code, room);
+    return room;
+}
+
 Room *room_create(Session *host, int game, const ModeRules *rules, const void *options,
                   bool private)
 {
     Sessions *sessions = host->sessions;
-    const Message *described = games[game]->options;
-    Room *room = memory_zeroed(sizeof *room + described->size);
-    room->sessions = sessions;
-    room->game = game;
-    room->rules = rules;
-    room->private = private;
-    charge_init(&room->charge, host->peer.quota, evict);
-    if (options)
-        memcpy(room->options, options, described->size);
-    else
-        message_init(described, room->options);
     int slot = cluster_slot(cluster_of(sessions));
-    while (!*room->code || room_find(sessions, room->code))
+    char code[ROOM_CODE_SIZE] = "";
+    while (!*code || room_find(sessions, code))
         for (size_t i = 0; i < (private ? ROOM_PRIVATE_CODE : ROOM_PUBLIC_CODE); i++)
-            room->code[i] =
+            code[i] =
                 alphabet[i || slot < 0 ? randombytes_uniform(sizeof alphabet - 1) : (uint32_t)slot];
-    HASH_ADD_STR(rooms_of(sessions)->by_code, code, room);
+    Room *room = room_create_empty(sessions, code, game, rules);
+    room->private = private;
+    if (options)
+        memcpy(room->options, options, games[game]->options->size);
+    else
+        message_init(games[game]->options, room->options);
     member_add(room, host->player, false);
     return room;
 }
@@ -123,8 +130,9 @@ void room_touch(Room *room)
 {
     list_in(room,
             room->private ? NULL : &rooms_of(room->sessions)->public_rooms[room_is_playing(room)]);
+    uint64_t life = room_is_playing(room) ? ROOM_LONGEST_MATCH_MS : ROOM_IDLE_MS;
     deadline_set(&room->sessions->runtime->deadlines, &room->expiry,
-                 room_is_playing(room) ? ROOM_LONGEST_MATCH_MS : ROOM_IDLE_MS, on_expired);
+                 room->paused_until == DEADLINE_NEVER ? ROOM_RETURN_MS : life, on_expired);
 }
 
 void room_tell_closed(Session *session, const char *code, const char *reason, bool voided)
@@ -132,11 +140,10 @@ void room_tell_closed(Session *session, const char *code, const char *reason, bo
     session_push(session, &push_room_closed, &(Closed){code, reason, voided});
 }
 
-void room_close(Room *room, const char *reason)
+static void destroy(Room *room, Closed closed)
 {
-    Closed closed = {room->code, reason, room_is_playing(room)};
     house_bots_stop(room);
-    departed_void(room);
+    departed_release(room, closed.voided);
     charge_fini(&room->charge);
     LIST_EACH (&room->players, Member, link, member) {
         Session *session = member_session(member);
@@ -153,6 +160,30 @@ void room_close(Room *room, const char *reason)
     buffer_fini(&room->kicked);
     channel_close(room->sessions, &room->spectators, member_deliver,
                   (Value){&push_room_closed, &closed}, room);
+}
+
+void room_close(Room *room, const char *reason)
+{
+    room_saver_forget(room);
+    destroy(room, (Closed){room->code, reason, room_is_playing(room)});
+}
+
+void rooms_suspend_all(Rooms *rooms)
+{
+    while (rooms->by_code) {
+        Room *room = rooms->by_code;
+        bool goes_on = true;
+        LIST_EACH (&room->players, Member, link, member) {
+            const Player *player = member->place.player;
+            goes_on &=
+                !player || player->registration || player->grace || !member_is_seated(member);
+        }
+        if (room_saver_keep(room))
+            destroy(room,
+                    (Closed){room->code, "shutdown", room_is_playing(room) && !goes_on, true});
+        else
+            room_close(room, "shutdown");
+    }
 }
 
 void rooms_close_all(Rooms *rooms)
@@ -216,6 +247,7 @@ static void announce(Room *room, const RoomView *view, const Session *except)
     room_tell_players(room, (Value){&room_push, view}, 0, except);
     room_tell_spectators(room, (Value){&room_push, view}, 0);
     throttle_add(room->sessions, CHANGE_THROTTLE_MS);
+    room_saver_touch(room);
     if (!view->playing)
         room_touch(room);
 }

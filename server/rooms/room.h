@@ -6,6 +6,9 @@
 enum {
     ROOM_PUBLIC_CODE = 4,                   // characters
     ROOM_PRIVATE_CODE = ROOM_CODE_SIZE - 1, // too many to guess
+    ROOM_MOST_KICKED = 64,
+    ROOM_RETURN_MS = 8 * 60 * 1000, // for the first person to come back after a restart
+    ROOM_GRACE_MS = 60 * 1000,      // and then for the others, before their clocks run
     ROOM_IDLE_MS = 15 * 60 * 1000,
     ROOM_LONGEST_MATCH_MS = 3 * 60 * 60 * 1000
 };
@@ -18,6 +21,8 @@ typedef struct Rooms {
     Room *by_code;
     List public_rooms[2]; // waiting, and playing
     Member *members;      // by name
+    bool are_stored;      // so they outlive a restart
+    List unsaved;         // with changes that are in no batch yet
 } Rooms;
 
 // Why a match from the queue is not rated.
@@ -47,8 +52,14 @@ struct Room {
     Match *match;                      // running, or the last
     Member *seated[GAME_MOST_SEATS];   // NULL once a seat's outcome is settled, or it has departed
     int64_t seat_ids[GAME_MOST_SEATS]; // of the persons who began the match
-    unsigned departed;                 // a bit for each seat
-    Charge charge;                     // its memory, while only house bots play on in it
+    unsigned departed,
+        departed_accounts; // a bit for each seat; the second for those that were registered
+    Charge charge;         // its memory, while only house bots play on in it
+    Link unsaved;
+    bool is_stored;        // or on its way there
+    int64_t stored_match;  // the id of the one that the store has, or 0
+    uint64_t paused_until; // no person's clock runs before; DEADLINE_NEVER until one is back from a
+                           // restart
     Deadline expiry;
     Link listing;
     List *listed_in; // NULL while it is private
@@ -93,6 +104,8 @@ bool room_can_open(const Sessions *sessions);
 // With the player in it, who must have no place. Without `options` it has the usual ones.
 Room *room_create(Session *host, int game, const ModeRules *rules, const void *options,
                   bool private);
+// Without anybody in it, and with zeroed options.
+Room *room_create_empty(Sessions *sessions, const char *code, int game, const ModeRules *rules);
 Room *room_find(const Sessions *sessions, const char *code);
 // The node that a room of that code would be on: its first character tells.
 int64_t room_node(const Sessions *sessions, const char *code);
@@ -100,6 +113,8 @@ void room_tell_closed(Session *session, const char *code, const char *reason, bo
 // Voids any running match, tells everybody why, and frees the room.
 void room_close(Room *room, const char *reason);
 void rooms_close_all(Rooms *rooms);
+// At a stop: the same, but those that can be taken up again stay in the store.
+void rooms_suspend_all(Rooms *rooms);
 
 // NULL if no person is left in it.
 Member *room_host(const Room *room);

@@ -9,6 +9,7 @@
 #include "server/rooms/match_clocks.h"
 #include "server/rooms/queue_result.h"
 #include "server/rooms/room_match_view.h"
+#include "server/rooms/room_saver.h"
 #include "server/session/send.h"
 #include "server/session/throttle.h"
 
@@ -64,18 +65,21 @@ static void tell(Member *member, size_t offset, int mover, Session *asker)
     shown.moved.over &= !member->leaving;
     if (shown.moved.quiet && (match_awaits(room->match, member->seat) || bot_moved))
         shown.moved.seating = (Value){0}; // not worth a line on the screen
+    // A start waits for the store too, so that a crash takes away no match that was shown.
+    if (!offset && rooms_of(room->sessions)->are_stored)
+        saver_touch(member->place.player);
+    const Player *awaited = settles || !offset ? member->place.player : NULL;
     if (session == asker)
-        session_reply_saved(session, settles ? member->place.player : NULL, &play_moved,
-                            &shown.moved);
+        session_reply_saved(session, awaited, &play_moved, &shown.moved);
     else
-        session_push_saved(session, settles ? member->place.player : NULL, &play_update,
-                           &shown.moved);
+        session_push_saved(session, awaited, &play_update, &shown.moved);
     room_match_view_fini(&shown);
 }
 
 static void publish(Room *room, size_t offset, int mover, Session *asker)
 {
     match_clocks_update(room, mover, on_timeout);
+    room_saver_touch(room);
     if (!room_is_playing(room))
         room_touch(room);
 
@@ -123,7 +127,8 @@ bool room_match_start_if_ready(Room *room, Session *asker)
 void room_match_start(Room *room, Session *asker)
 {
     Match *last = room->match;
-    if (last) { // a rematch is a choice of opponent
+    room->paused_until = 0;
+    if (room->matches) { // a rematch is a choice of opponent
         room->from_queue = false;
         room->unrated = UNRATED_NONE;
     }
@@ -138,6 +143,7 @@ void room_match_start(Room *room, Session *asker)
             continue;
         member->bank_ms = limits_ms(room->sessions->runtime->limits.bank_seconds);
         room->seated[seat] = member;
+        member->missed_void = false;
         room->seat_ids[seat] = member->place.player ? member->place.player->id : 0;
         names[seat] = member->name;
         if (member->place.player)
@@ -158,6 +164,12 @@ void room_match_start(Room *room, Session *asker)
         match_destroy(last);
     room_touch(room);
     publish(room, 0, NO_SEAT, asker);
+}
+
+void room_match_resume(Room *room)
+{
+    match_clocks_update(room, NO_SEAT, on_timeout);
+    room_touch(room);
 }
 
 void room_match_report(Member *member, size_t offset, Session *asker)

@@ -10,6 +10,8 @@ void room_match_start(Room *room, Session *asker);
 bool room_match_start_if_ready(Room *room, Session *asker);
 // With the house bots.
 int room_match_count_present(const Room *room);
+// After a restart, and again when the first person is back: sets the clocks as `paused_until` says.
+void room_match_resume(Room *room);
 // The member has moved or resigned, which added the events from `offset` on. It may close the room.
 void room_match_report(Member *member, size_t offset, Session *asker);
 // For a seat that leaves.

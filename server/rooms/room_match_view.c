@@ -52,7 +52,7 @@ static void fill_seating(RoomMatchView *shown, const Room *room, int own_seat)
             .score = {games[match->game]->score, &view->measure},
             .awaited = awaited,
             .own = seat == own_seat,
-            .clock_ms = awaited && member->place.player
+            .clock_ms = awaited && member->clock_runs
                             ? (int32_t)(MAX(member->clock.due, now + 1) - now)
                             : 0,
             .bank_ms = member && member->place.player ? (int32_t)match_clocks_bank_ms(member) : 0,

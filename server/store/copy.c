@@ -16,7 +16,8 @@ typedef struct {
     bool has_long_rows; // of up to a few megabytes
 } Table;
 
-// Not the nodes, their mail or which of them holds a player: all that ends with the servers.
+// Not the rooms, the nodes, their mail or which of them holds a player: all that ends with the
+// servers.
 static const Table tables[] = {
     {"settings", "name, value", "tt", 1},
     {"epochs", "id, last_batch", "nn", 1},
@@ -39,6 +40,7 @@ static const Table tables[] = {
     {"daily_challenges", "day, game, record, part", "nttt", 2},
     {"daily_attempts", "player, game, day, streak, finished, won, measure", "ntnnnnn", 3},
     {"ignored", "player, ids", "nt", 1},
+    {"kept_guests", "id", "n", 1},
     {"sanctions", "kind, subject, ends_at, reason", "ttnt", 2},
 };
 
@@ -122,6 +124,8 @@ static bool copy_all(Sql *from, const Store *target, Statements *statements, Buf
     sql_run(to, "DELETE FROM epochs", NULL, 0);
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         copy_table(&tables[i], &statements[i], from, to);
+    guests_forget(to);
+    rooms_forget_matches(to);
     sql_restart_ids(to);
     bool read = sql_undo(from);
     if (!read)

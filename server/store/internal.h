@@ -19,6 +19,8 @@ extern const char *const schema_steps[];
 extern const int schema_step_count;
 
 int64_t epoch_create(Sql *sql);
+void guests_forget(Sql *sql);
+void rooms_forget_matches(Sql *sql);
 void accounts_fill_likenesses(Sql *sql);
 void boards_move_to_bots(Sql *sql, int64_t player);
 // Before the player's finished matches up to that number are deleted.

@@ -11,6 +11,11 @@ void store_batch_open_match(Store *store, int64_t match, const char *record, int
             "INSERT INTO open_matches (id, player, record) VALUES ($1, $2, $3)"
             " ON CONFLICT (id) DO UPDATE SET record = excluded.record",
             SQL_INT(match), SQL_INT(store->batch_player), SQL_TEXT(record));
+    store_batch_part(store, match, turn, part);
+}
+
+void store_batch_part(Store *store, int64_t match, int64_t turn, const char *part)
+{
     SQL_RUN(store->sql,
             "INSERT INTO open_parts (match, turn, part) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
             SQL_INT(match), SQL_INT(turn), SQL_TEXT(part));
@@ -25,7 +30,8 @@ void store_batch_close_match(Store *store, int64_t match)
 bool store_batch_has_match(Store *store, int64_t match, int32_t seat)
 {
     SQL_RUN(store->sql,
-            "SELECT 1 FROM open_matches WHERE id = $1 UNION ALL SELECT 1 FROM finished_matches "
+            "SELECT 1 FROM open_matches WHERE id = $1 AND player <> 0 UNION ALL SELECT 1 FROM "
+            "finished_matches "
             "WHERE id = $2",
             SQL_INT(match), SQL_INT(match * STORE_MOST_SEATS + seat));
     return sql_next_row(store->sql);

@@ -7,6 +7,7 @@ sources = files(
   'copy.c',
   'daily.c',
   'matches.c',
+  'rooms.c',
   'sanctions.c',
   'schema.c',
   'sql.c',

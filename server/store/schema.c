@@ -140,6 +140,11 @@ static const char third_format[] =
     "CREATE TABLE shared_replays (match INTEGER PRIMARY KEY, record TEXT NOT NULL);"
     "ALTER TABLE players ADD COLUMN has_shared BIGINT NOT NULL DEFAULT 0;"
 
+    // A room's match is in `open_matches`, as player 0's. A guest who is kept over a restart has
+    // rows there and in `counters` and `ignored`, as an account has.
+    "CREATE TABLE rooms (code TEXT PRIMARY KEY, record TEXT NOT NULL);"
+    "CREATE TABLE kept_guests (id INTEGER PRIMARY KEY);"
+
     // The start of the day's match, as an open match is stored.
     "CREATE TABLE daily_challenges ("
     "  day BIGINT NOT NULL,"

@@ -143,6 +143,16 @@ StoreStatus store_set_aside(Store *store, int64_t match);
 StoreStatus store_read_history(Store *store, int64_t player, FinishedFn *on_match, void *context);
 StoreStatus store_read_finished(Store *store, int64_t match, FinishedFn *on_match, void *context);
 
+// Rooms, and guests who are kept over a restart. Only a server that is alone on its store has any.
+
+enum { STORE_ROOMS_PLAYER = 0 }; // holds the open matches of rooms
+
+// Appends each room's code and record, each with a NUL.
+StoreStatus store_read_rooms(Store *store, Buffer *texts);
+// Appends their ids.
+StoreStatus store_read_guests(Store *store, Buffer *ids);
+StoreStatus store_forget_guests(Store *store);
+
 // Leaderboards
 
 typedef struct {
@@ -239,6 +249,7 @@ void store_batch_score(Store *store, const char *board, int64_t score);
 // Replaces the match's record, and adds a part: what happened up to `turn` since the last one.
 void store_batch_open_match(Store *store, int64_t match, const char *record, int64_t turn,
                             const char *part);
+void store_batch_part(Store *store, int64_t match, int64_t turn, const char *part);
 void store_batch_close_match(Store *store, int64_t match);
 // The replay of a match of several seats is stored once, before any of them, whose own records are
 // empty.
@@ -247,4 +258,8 @@ void store_batch_replay(Store *store, int64_t match, const char *record);
 void store_batch_finished(Store *store, const FinishedMatch *match);
 // At its start, and again when it has finished.
 void store_batch_daily(Store *store, const DailyAttempt *attempt);
+// In the place of store_batch_player(): the calls that follow are about that room, or that guest.
+void store_batch_room(Store *store, const char *code, const char *record);
+void store_batch_guest(Store *store, int64_t id);
+void store_batch_close_room(Store *store, const char *code);
 StoreStatus store_batch_end(Store *store);

@@ -99,7 +99,7 @@ TEST(a_seated_player_cannot_become_another_and_is_told_why)
     sim_room(ann, guest, "baseball", "duel");
     sim->stalled[LANE_STORE] = true;
     sim_type(guest, login); // the match begins while this is on its way
-    ASK(ann, "start");
+    sim_type(ann, "{'op':'start'}");
     sim->stalled[LANE_STORE] = false;
     sim_settle(sim);
     ASSERT_HAS(sim_take(guest), "would lose you the match");

@@ -105,18 +105,6 @@ TEST(the_clock_runs_through_a_disconnect_and_blocks_nobody)
     ck_assert_ptr_null(scene.sim->app.rooms.by_code);
 }
 
-TEST(a_restart_voids_a_match_with_no_loss)
-{
-    Scene scene = begin("rogue", "party", NULL);
-    MOVE(scene.ann, "attack");
-    MOVE(scene.bob, "attack");
-    sim_restart(scene.sim);
-    ASSERT_HAS(sim_take(scene.bob), "\"voided\":true");
-    SimClient *ann = sim_connect_account(scene.sim, "ann");
-    ASSERT_JSON(sim_ask(ann, "{'op':'stats'}"), "stats.rogue.losses", "0");
-    ASSERT_JSON(sim_ask(ann, "{'op':'history'}"), "matches", "[]");
-}
-
 TEST(in_a_party_each_keeps_their_own_achievements)
 {
     Scene scene = begin("rogue", "party", NULL);

@@ -33,16 +33,19 @@ TEST(a_guest_comes_back_to_its_match_and_room_for_a_while)
     ASSERT_REFUSED(resume(sim, ticket, &guest), "bad_credentials");
 }
 
-TEST(a_guests_ticket_fits_no_other_guest_now_or_after_a_restart_or_quit)
+TEST(a_guests_ticket_fits_no_other_guest_and_ends_with_quit_or_ten_minutes_after_a_restart)
 {
     Sim *sim = sim_create();
     SimClient *first = sim_connect(sim, AUDIENCE_JSON), *second = sim_connect(sim, AUDIENCE_JSON),
               *other;
     const char *ticket = ticket_of(first), *own = ticket_of(second);
-    ASSERT_REFUSED(resume(sim, FORMAT("-2%s", ticket + 2), &other), "bad_credentials");
+    ASSERT_REFUSED(
+        resume(sim, FORMAT("-%ld%s", second->session.player->id, strchr(ticket, '.')), &other),
+        "bad_credentials");
     sim_ask(second, "{'op':'quit'}");
     ASSERT_REFUSED(resume(sim, own, &other), "bad_credentials");
     sim_restart(sim);
+    sim_pass(sim, GRACE_MS);
     ticket_of(sim_connect(sim, AUDIENCE_JSON));
     ASSERT_REFUSED(resume(sim, ticket, &other), "bad_credentials");
 }

@@ -14,6 +14,7 @@ const Message reply_logged_in = {
     MESSAGE("logged_in", "reply.logged_in", LoginReply, LOGIN_REPLY_FIELDS,
             FIELD_NAMED("current", LoginReply, current.text, AS_CHARS, .optional = true),
             FIELD(LoginReply, room, AS_POINTER(room_listed)),
+            FIELD(LoginReply, voided, AS_BOOL, .optional = true),
             FIELD(LoginReply, watching, AS_BOOL, .optional = true),
             FIELD(LoginReply, left_behind, AS_BOOL, .optional = true),
             FIELD(LoginReply, set_aside, AS_INT, .optional = true))};
@@ -86,13 +87,15 @@ void login_enter(Session *session, Player *player, int32_t set_aside)
     session_become(session, player);
     results_expire_dailies(player);
     choose_current_match(player);
-    const Member *member = member_rejoin(session, session);
+    Member *member = member_rejoin(session, session);
     LoginReply reply = {.left_behind = left_behind, .set_aside = set_aside};
     RoomView room;
     if (member) {
         room = room_view(member->room);
         reply.room = &room;
         reply.watching = member->spectator;
+        reply.voided = member->missed_void;
+        member->missed_void = false;
     }
     if (player->current)
         reply.current = match_name(player->current->id);

@@ -18,7 +18,7 @@ typedef struct {
     Span matches;
     const struct RoomView *room;
     MatchName current;
-    bool watching, left_behind;
+    bool watching, left_behind, voided;
     int32_t set_aside;
 } LoginReply;
 

@@ -34,8 +34,7 @@ static const Message bad_ticket = {REFUSAL("bad_credentials", "error.bad_ticket"
 
 static Ticket sign(const Store *store, const Account *account, int64_t ends_at)
 {
-    char *claim = memory_format("ticket %" PRId64 " %" PRId64 " %" PRId64 " %s %s", account->id,
-                                ends_at, account->id < 0 ? store_epoch(store) : 0,
+    char *claim = memory_format("ticket %" PRId64 " %" PRId64 " 0 %s %s", account->id, ends_at,
                                 account->secrets.password_hash, account->secrets.key_hash);
     uint8_t seal[crypto_auth_hmacsha256_BYTES];
     crypto_auth_hmacsha256(seal, (const uint8_t *)claim, strlen(claim), store_secret(store)->bytes);

@@ -12,8 +12,6 @@
 #include "server/rooms/room_match.h"
 #include "server/session/abuse_limits.h"
 
-enum { MOST_KICKED = 64 };
-
 typedef struct {
     const char *game, *mode;
     Arguments options;
@@ -252,7 +250,7 @@ static void run_kick(Session *session, const void *request)
         session_refuse_as(session, &refusal_no_player, name);
         return;
     }
-    if (BUFFER_COUNT(&room->kicked, int64_t) == MOST_KICKED)
+    if (BUFFER_COUNT(&room->kicked, int64_t) == ROOM_MOST_KICKED)
         buffer_splice(&room->kicked, 0, sizeof(int64_t), NULL, 0);
     if (member->place.player)
         *BUFFER_PUSH(&room->kicked, int64_t) = member->place.player->id;
