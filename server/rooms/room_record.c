@@ -7,7 +7,7 @@
 #include "protocol/json_write.h"
 #include "server/rooms/member.h"
 
-#define ID_FIELD(Type, member) FIELD_NAMED(#member, Type, member.text, AS_CHARS)
+#define ID_FIELD(Type, member) FIELD(Type, member, AS_CHARS) // its text is all that it holds
 
 static const Message id_part = {PART(StoredId, FIELD_NAMED("id", StoredId, text, AS_CHARS))};
 

@@ -10,6 +10,7 @@
 #include "server/session/abuse_limits.h"
 #include "server/store/internal.h"
 #include "tests/support/sim_bus.h"
+#include "tests/support/sim_store.h"
 
 static void submit(void *sim, Job *job)
 {
@@ -74,27 +75,38 @@ static void start_app(Sim *sim)
     REQUIRE(app_init(&sim->app, &(Buffer){0}));
 }
 
-static void stop_app(void *argument)
+static void stop_app(Sim *sim)
 {
-    Sim *sim = argument;
     App *app = &sim->app;
     memset(sim->stalled, 0, sizeof sim->stalled);
     sim->paused = false;
+    sim->store_fault = sim->dead ? STORE_IS_AWAY : STORE_WORKS;
     if (sim->bus)
         sim_bus_cut(sim, false);
     app_stop(app);
     sim_settle(sim);
-    REQUIRE(app_is_idle(app) && !app->players.by_id);
+    while (sim->shares_store && !app_is_idle(app)) // it may wait for another node
+        sim_pass(sim, 100);
+    REQUIRE(app_is_idle(app) && (sim->dead || !app->players.by_id));
     while (!cluster_has_left(app->cluster))
         sim_settle(sim);
     app_fini(app);
     REQUIRE(app->runtime.memory.used == 0);
-    if (sim == sim->first) {
+    if (sim == sim->first)
         store_close(app->runtime.store);
+    else
+        free(app->runtime.store);
+    sim->dead = false;
+    sim->store_fault = STORE_WORKS;
+}
+
+static void destroy(void *argument)
+{
+    Sim *sim = argument;
+    stop_app(sim);
+    if (sim == sim->first)
         return;
-    }
     sim->paused = true;
-    free(app->runtime.store);
     Sim *before = sim->first;
     while (before->next != sim)
         before = before->next;
@@ -117,7 +129,7 @@ static Sim *create(Sim *first, bool shares_store)
     sim->ns_a_look = 1000;
     sim->serve = serve;
     start_app(sim);
-    test_defer(stop_app, sim);
+    test_defer(destroy, sim);
     return sim;
 }
 
@@ -137,6 +149,13 @@ void sim_restart(Sim *sim)
 {
     stop_app(sim);
     start_app(sim);
+}
+
+void sim_kill_and_restart(Sim *sim)
+{
+    sim->dead = true;
+    sim_bus_give_up(sim);
+    sim_restart(sim);
 }
 
 size_t sim_feed(SimClient *client, const char *bytes, size_t length)
@@ -167,7 +186,10 @@ bool sim_step(Sim *sim, Lane lane)
     FairLink *next = fair_queue_take(&sim->jobs[lane]);
     if (!next)
         return false;
-    job_run(CONTAINER_OF(next, Job, waiting));
+    if (lane == LANE_STORE && sim->store_fault)
+        sim_store_run_with_fault(sim, CONTAINER_OF(next, Job, waiting));
+    else
+        job_run(CONTAINER_OF(next, Job, waiting));
     sim->steps[lane]++;
     job_complete(CONTAINER_OF(next, Job, waiting));
     return true;

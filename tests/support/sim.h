@@ -6,11 +6,15 @@
 #include "server/app/app.h"
 #include "tests/support/fixture.h"
 
+typedef enum { STORE_WORKS, STORE_IS_AWAY, STORE_LOSES_A_REPLY } StoreFault;
+
 typedef struct Sim {
     App app;
     struct Sim *first, *next; // the nodes of one store, which share the time
     struct SimBus *bus;       // NULL if it is alone
     bool shares_store, paused;
+    bool dead; // nothing that it does reaches the store or another node
+    StoreFault store_fault;
     FairQueue jobs[LANES];
     List cancelled;
     size_t steps[LANES]; // jobs that have run
@@ -36,8 +40,12 @@ void sim_settle(Sim *sim);
 // Runs the next job of a lane, if there is one, and nothing that follows from it.
 bool sim_step(Sim *sim, Lane lane);
 void sim_pass(Sim *sim, int64_t milliseconds);
-// Stops a server that is alone, and starts another on the same store; its clients are gone.
+// Stops a server that is alone, or a node other than the first, and starts another on the same
+// store; its clients are gone.
 void sim_restart(Sim *sim);
+
+// Ends a node other than the first without a word, and starts another in its place.
+void sim_kill_and_restart(Sim *sim);
 
 SimClient *sim_connect(Sim *sim, Audience audience);
 SimClient *sim_connect_operator(Sim *sim);

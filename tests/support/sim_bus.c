@@ -2,8 +2,6 @@
 
 #include "server/store/internal.h"
 
-#include "server/store/driver.h"
-
 typedef struct SimBus {
     ClusterBus interface;
     Sim *sim;
@@ -61,7 +59,12 @@ static void exchange(ClusterBus *interface, BusRound *round)
     bus->was_busy = bus->changed || (!bus->cut && (round->outgoing.length || bus->mail.length));
     bus->changed = false;
     round->error = bus->cut ? "cut off" : NULL;
-    if (bus->cut)
+    if (bus->sim->dead) {
+        BUFFER_EACH (&round->outgoing, BusMessage, message)
+            free(message->body);
+        round->outgoing.length = 0;
+    }
+    if (bus->cut || bus->sim->dead)
         return;
     if (!bus->lives)
         set_lives(bus, true);
@@ -113,5 +116,6 @@ void sim_bus_cut(Sim *sim, bool cut)
 
 void sim_bus_give_up(Sim *sim)
 {
-    set_lives(sim->bus, false);
+    if (sim->bus->lives)
+        set_lives(sim->bus, false);
 }

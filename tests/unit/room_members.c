@@ -102,6 +102,7 @@ TEST(a_seated_player_cannot_become_another_and_is_told_why)
     sim_type(ann, "{'op':'start'}");
     sim->stalled[LANE_STORE] = false;
     sim_settle(sim);
+    sim_take(ann);
     ASSERT_HAS(sim_take(guest), "would lose you the match");
     ASSERT_REFUSED(sim_ask(guest, "%s", login), "in_room");
     ASSERT_REFUSED(sim_ask(guest, "%s", resume), "in_room");
@@ -120,14 +121,16 @@ static bool hears(SimClient *listener, SimClient *speaker)
 TEST_EACH(an_account_keeps_whom_it_ignores_and_who_may_watch, 2)
 {
     Sim *sim = sim_create();
-    SimClient *ann = far_guest(sim), *troll = sim_connect_account(sim, "troll");
+    SimClient *ann = far_guest(sim);
+    sim_connect_account(sim, "troll");
     if (round)
         sim_ask(ann, "{'op':'register','name':'ann'}");
     sim_ask(ann, "{'op':'ignore','name':'troll'}");
     sim_ask(ann, "{'op':'spectators','allowed':true}");
     sim_ask(ann, "{'op':'register','name':'ann'}");
     sim_restart(sim);
-    ann = sim_connect_account(sim, "ann"), troll = sim_connect_account(sim, "troll");
+    ann = sim_connect_account(sim, "ann");
+    SimClient *troll = sim_connect_account(sim, "troll");
     ck_assert(!hears(ann, troll));
     ASSERT_JSON(sim_ask(troll, "{'op':'watch','name':'ann'}"), "ok", "true");
     sim_disconnect(troll);

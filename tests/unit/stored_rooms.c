@@ -151,8 +151,7 @@ TEST_EACH(a_stored_room_or_match_that_cannot_be_read_does_not_stop_the_start, 3)
 {
     static const char *const damages[] = {
         "UPDATE open_parts SET part = replace(part, '123', '111')",
-        "UPDATE open_matches SET record = replace(record, '\"rules_version\":1', "
-        "'\"rules_version\":2')",
+        "UPDATE open_matches SET record = replace(record, 'version\":1', 'version\":2')",
         "CREATE TRIGGER damage AFTER UPDATE ON rooms BEGIN UPDATE rooms SET record = '{'; END"};
     Sim *sim = sim_create();
     SimClient *ann = sim_connect_account(sim, "ann");

@@ -63,7 +63,9 @@ static QueueEntry *find_rival(const List *queue, const Waiting *own, const Queue
         int64_t gap = labs(theirs.rating - own->rating);
         int64_t window =
             FIRST_WINDOW + WIDENING_A_SECOND * MAX(own->waited_ms, theirs.waited_ms) / 1000;
-        if (other != except && is_free(other) && gap < least && gap <= window) {
+        // A node that was cut off may still hold a player who has logged in elsewhere.
+        bool is_same = except && other->place.player->id == except->place.player->id;
+        if (!is_same && is_free(other) && gap < least && gap <= window) {
             nearest = other;
             least = gap;
         }

@@ -84,6 +84,10 @@ static void admit(Session *session, Room *room, bool spectator)
         cause = &room_full;
     if (!spectator && room_is_playing(room))
         cause = &room_busy;
+    // A node that was cut off may still hold a player who has logged in elsewhere.
+    LIST_EACH (&room->players, Member, link, other)
+        if (other != member && other->place.player && other->place.player->id == player->id)
+            cause = &refusal_in_room;
     BUFFER_EACH (&room->kicked, int64_t, id)
         if (*id == player->id)
             cause = &was_kicked;
