@@ -37,6 +37,7 @@ export async function resume() {
     notify(reply.error.message, { label: t("ui.reconnect"), act: () => location.reload() });
     return;
   }
+  if (reply?.error) notify(t("ui.new_guest"));
   await become(reply?.ok ? reply : null);
 }
 

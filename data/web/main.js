@@ -62,11 +62,16 @@ async function draw() {
 
 /** @param {Message} hello */
 async function onHello(hello) {
+  const isAgain = Boolean(state.hello);
   ready = false;
   state.hello = /** @type {Hello} */ (hello);
   if (!preferredLanguage()) await loadWords(hello.lang);
   request("narrate", { on: true });
   request("chat", { on: true });
+  if (isAgain) {
+    addToChat(t("ui.reconnected"));
+    notify(t("ui.reconnected"));
+  }
   await resume();
   ready = true;
   draw();
@@ -101,7 +106,9 @@ function onPush(push) {
     takeRoom(push);
     addToChat(push.narration);
   } else {
-    if (["room_closed", "kicked", "watch_ended"].includes(push.ev)) takeRoom(null, false);
+    // A room that is kept stays on the screen until the server is back.
+    if (["room_closed", "kicked", "watch_ended"].includes(push.ev) && !push.kept)
+      takeRoom(null, false);
     addToChat(push.narration);
     notify(push.narration);
   }

@@ -238,7 +238,6 @@ static void on_round_due(Deadline *deadline)
 
 static void end_round(Cluster *cluster)
 {
-
     note_nodes(cluster, true);
     if (cluster->was_backed_up && !cluster_is_backed_up(cluster)) {
         cluster->was_backed_up = false;

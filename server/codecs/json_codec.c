@@ -98,7 +98,6 @@ static size_t mark_unsaved(Session *session, Buffer *mark)
 
 static void greet(Session *session)
 {
-
     if (!session->peer.is_operator)
         hello_send(session);
 }

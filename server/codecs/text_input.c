@@ -214,7 +214,6 @@ static bool switch_to_json(Session *session, const Frame *frame)
 // Returns the line in UTF-8, trimmed and without tabs, or NULL if it is not valid in its charset.
 static char *decode(Session *session, const Frame *frame, Buffer *text)
 {
-
     if (!charset_decode(session->screen.charset, frame->bytes, frame->length, text))
         return NULL;
     char *line = buffer_string(text);

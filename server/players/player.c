@@ -174,6 +174,11 @@ Player *player_find_named(const Players *players, const char *text)
     return registration ? registration->player : NULL;
 }
 
+int64_t player_epoch(const Player *player)
+{
+    return player->id >> GUEST_NUMBER_BITS;
+}
+
 const char *player_name(const Player *player)
 {
     return player->registration ? player->registration->name : "";

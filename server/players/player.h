@@ -105,6 +105,8 @@ typedef struct {
 
 // A guest is `guest-N`.
 ShownName player_shown_name(const Player *player);
+// Of the run of a server in which it first came.
+int64_t player_epoch(const Player *player);
 // Empty for a guest.
 const char *player_name(const Player *player);
 // Its place in `ignored`, or NULL.

@@ -27,7 +27,6 @@ typedef struct {
     int seat;
     Match *match, *copy; // the second is for the other nodes
     Account account;     // without a name if the player is a guest
-
     Buffer changes;
 } FarResult;
 

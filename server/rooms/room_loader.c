@@ -60,6 +60,7 @@ static void add_members(Room *room, const RoomRecord *record)
             continue;
         Member *member = member_restore(room, player, stored->name);
         member->strength = stored->strength;
+        member->missed_void = stored->missed_void;
         member->bank_ms = (uint64_t)stored->bank_ms;
         if (!room->match || stored->seat >= room->match->seats)
             continue;
@@ -83,7 +84,7 @@ static bool has_every_seat(const Room *room)
 static void void_match(Room *room)
 {
     LIST_EACH (&room->players, Member, link, member) {
-        member->missed_void = member_is_seated(member) || !room->match;
+        member->missed_void |= member_is_seated(member) || !room->match;
         member->seat = NO_SEAT;
     }
     memset(room->seated, 0, sizeof room->seated);

@@ -65,10 +65,13 @@ static void tell(Member *member, size_t offset, int mover, Session *asker)
     shown.moved.over &= !member->leaving;
     if (shown.moved.quiet && (match_awaits(room->match, member->seat) || bot_moved))
         shown.moved.seating = (Value){0}; // not worth a line on the screen
-    // A start waits for the store too, so that a crash takes away no match that was shown.
-    if (!offset && rooms_of(room->sessions)->are_stored)
+    // A start and a racer's finish wait for the store too, so that a crash takes neither back.
+    bool has_just_finished =
+        mover != NO_SEAT && mover == member->seat && match_has_finished(room->match, mover);
+    bool lasts = rooms_of(room->sessions)->are_stored && (!offset || has_just_finished);
+    if (lasts)
         saver_touch(member->place.player);
-    const Player *awaited = settles || !offset ? member->place.player : NULL;
+    const Player *awaited = settles || lasts ? member->place.player : NULL;
     if (session == asker)
         session_reply_saved(session, awaited, &play_moved, &shown.moved);
     else

@@ -14,6 +14,7 @@ static const Message id_part = {PART(StoredId, FIELD_NAMED("id", StoredId, text,
 static const Message member_part = {
     PART(MemberRecord, ID_FIELD(MemberRecord, id), FIELD(MemberRecord, name, AS_CHARS),
          FIELD(MemberRecord, registered, AS_BOOL), FIELD(MemberRecord, seated, AS_BOOL),
+         FIELD(MemberRecord, missed_void, AS_BOOL, .optional = true),
          FIELD(MemberRecord, strength, AS_ENUM(strength_names), .optional = true),
          FIELD(MemberRecord, seat, AS_INT_IN(NO_SEAT, GAME_MOST_SEATS - 1)),
          FIELD(MemberRecord, bank_ms, AS_INT_IN(0, INT32_MAX)))};
@@ -48,6 +49,7 @@ static MemberRecord record_of_member(const Member *member)
     MemberRecord record = {.id = stored_id(player ? player->id : 0),
                            .registered = player && player->registration,
                            .seated = member_is_seated(member),
+                           .missed_void = member->missed_void,
                            .strength = member->strength,
                            .seat = member->seat,
                            .bank_ms = (int32_t)member->bank_ms};

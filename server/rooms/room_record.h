@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     StoredId id; // empty for a house bot
     char name[STORE_NAME_SIZE];
-    bool registered, seated;
+    bool registered, seated, missed_void;
     Strength strength;
     int32_t seat, bank_ms;
 } MemberRecord;

@@ -69,7 +69,7 @@ void sanctions_name_subject(const Session *session, Sanction *sanction)
         SET_STRING(sanction->subject, session->peer.address->subject);
     else // with the epoch, since a later run has other guests of that name
         snprintf(sanction->subject, sizeof sanction->subject, "%s@%lld",
-                 player_shown_name(player).text, (long long)store_epoch(session->runtime->store));
+                 player_shown_name(player).text, (long long)player_epoch(player));
 }
 
 const Sanction *sanctions_against(const Session *session, const char *kind)

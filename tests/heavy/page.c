@@ -217,3 +217,24 @@ LOCAL_TEST(a_guest_gets_ready_sees_who_is_away_and_leaves_a_race_that_it_has_fin
     OK(bot_login(server, "ann"), "{'op':'move','move':'q'}");
     AWAIT_TEXT(browser, "#notices", "is over: won");
 }
+
+LOCAL_TEST(a_guest_is_back_at_its_board_after_a_clean_restart)
+{
+    Server *server = server_start(NULL);
+    Browser *browser = browser_open(server, "/");
+    browser_click(browser, "#create-hangman-race");
+    browser_click(browser, "#bot-easy");
+    AWAIT_TEXT(browser, "#room", "bot:easy1");
+    browser_click(browser, "#start");
+    AWAIT(browser_has(browser, "#key-E"));
+    move(browser, "e");
+    server_stop(server, SIGTERM);
+    AWAIT_TEXT(browser, "#connection", "Connecting");
+    server_start(ARGS("--web-port", FORMAT("%d", server_port(server, "web"))));
+    AWAIT_TEXT(browser, "#chat", "Connected again");
+    browser_click(browser, "#key-A[aria-disabled=false]");
+    AWAIT(browser_has(browser, "#key-E[aria-disabled=true]") &&
+          browser_has(browser, "#key-A[aria-disabled=true]"));
+    browser_command(browser, "/url", "{'url':'about:blank'}");
+    browser_command(browser, "/se/log", "{'type':'browser'}"); // it has tried while nobody listened
+}

@@ -91,6 +91,7 @@ TEST(a_guest_without_a_ticket_voids_the_match_and_everybody_is_told)
     MOVE(ann, "attack"), MOVE(guest, "attack");
     sim_restart(sim);
     ASSERT_HAS(sim_take(guest), "\"voided\":true");
+    sim_restart(sim);
     ann = sim_connect(sim, AUDIENCE_JSON);
     const cJSON *welcome = sim_ask(ann, "{'op':'resume','ticket':'%s','with_text':true}", ticket);
     ASSERT_HAS(json_text(welcome, "text"), "It is void");
@@ -164,4 +165,45 @@ TEST_EACH(a_stored_room_or_match_that_cannot_be_read_does_not_stop_the_start, 3)
     ann = sim_connect_account(sim, "ann");
     ASSERT_REFUSED(LOOK(ann), "no_match");
     ASSERT_JSON(ASK(ann, "leave"), "ok", round < 2 ? "true" : "false");
+}
+
+TEST(a_racers_finish_is_shown_only_once_it_is_stored)
+{
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect_account(sim, "ann");
+    sim_room(ann, sim_connect_account(sim, "bob"), "baseball", "race");
+    ASK(ann, "start");
+    sim_take(ann);
+    sim->stalled[LANE_STORE] = true;
+    ck_assert_str_eq(sim_type(ann, FORMAT("{'op':'move','move':'%s'}", sim_secret(ann))), "");
+    sim->stalled[LANE_STORE] = false;
+    sim_settle(sim);
+    ASSERT_HAS(sim_take(ann), "\"finished\":true");
+}
+
+TEST(after_a_restart_only_the_challenged_can_join_before_the_host_is_back)
+{
+    Sim *sim = sim_create();
+    SimClient *ann = sim_connect_account(sim, "ann");
+    sim_connect_account(sim, "bob");
+    const char *join = FORMAT("{'op':'join','room':'%s'}",
+                              json_text(sim_ask(ann, "{'op':'challenge','name':'bob'}"), "room"));
+    sim_restart(sim);
+    ASSERT_REFUSED(sim_ask(sim_connect(sim, AUDIENCE_JSON), "%s", join), "room_playing");
+    ann = sim_connect_account(sim, "ann");
+    sim_ask(sim_connect_account(sim, "bob"), "%s", join);
+    ASSERT_JSON(LOOK(ann), "view.status", "'playing'");
+}
+
+TEST(a_kept_guest_stays_muted)
+{
+    Sim *sim = sim_create();
+    const cJSON *issued = ASK(sim_connect(sim, AUDIENCE_JSON), "ticket");
+    ASSERT_JSON(
+        sim_ask(sim_connect_operator(sim), "{'op':'mute','who':'%s'}", json_text(issued, "name")),
+        "ok", "true");
+    sim_restart(sim);
+    SimClient *guest = sim_connect(sim, AUDIENCE_JSON);
+    sim_ask(guest, "{'op':'resume','ticket':'%s'}", json_text(issued, "ticket"));
+    ASSERT_REFUSED(sim_ask(guest, "{'op':'say','text':'hi'}"), "muted");
 }

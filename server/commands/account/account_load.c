@@ -40,7 +40,6 @@ void account_load_lose(Player *player)
 // The one that asks waits until we have saved, so that a result shown as unsaved is not lost.
 static void serve_release(Sessions *sessions, const char *subject, RpcCall *call)
 {
-
     int64_t id = strtoll(subject, NULL, 10);
     Player *player = player_find_account(sessions->players, id);
     if (player) {

@@ -18,7 +18,6 @@ typedef struct {
     Sanction sanction;
     int64_t now;
     bool lifting, needs_account;
-
 } SanctionTask;
 
 typedef struct {

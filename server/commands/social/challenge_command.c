@@ -56,7 +56,7 @@ static void on_found(Task *task)
     }
     Room *room = rooms_open_for_two(session, invitation->game, true);
     room->invited = rival->id;
-    member_of(session->player)->ready = true;
+
     Challenge challenge = {member_of(session->player)->name,
                            room->code,
                            games[room->game]->name,

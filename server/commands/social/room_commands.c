@@ -44,6 +44,7 @@ static const Message not_host = {REFUSAL("not_host", "error.not_host")};
 static const Message no_bots = {REFUSAL("not_allowed", "error.no_bots")};
 static const Message room_full = {REFUSAL("room_full", "error.room_full")};
 static const Message room_busy = {REFUSAL("room_playing", "error.room_playing")};
+static const Message awaits_players = {REFUSAL("room_playing", "error.room_awaits_players")};
 static const Message too_few = {REFUSAL("too_few_players", "error.too_few_players")};
 static const Message others_away = {REFUSAL("too_few_players", "error.others_away")};
 static const Message too_many_rooms = {REFUSAL("too_many_rooms", "error.too_many_rooms")};
@@ -84,6 +85,8 @@ static void admit(Session *session, Room *room, bool spectator)
         cause = &room_full;
     if (!spectator && room_is_playing(room))
         cause = &room_busy;
+    else if (!spectator && room->paused_until == DEADLINE_NEVER && room->invited != player->id)
+        cause = &awaits_players; // or a stranger would be its host
     // A node that was cut off may still hold a player who has logged in elsewhere.
     LIST_EACH (&room->players, Member, link, other)
         if (other != member && other->place.player && other->place.player->id == player->id)
@@ -102,7 +105,7 @@ static void admit(Session *session, Room *room, bool spectator)
         session_redraw(session);
     } else if (!spectator && room->invited == player->id) {
         room->invited = 0;
-        member_of(player)->ready = true;
+        member_of(player)->ready = room_host(room)->ready = true;
         room_match_start_if_ready(room, NULL);
     }
 }
@@ -317,7 +320,8 @@ const Command command_join = {
     .topic = TOPIC_TOGETHER,
     .check = rooms_check_free,
     .run = run_join,
-    .sends = MESSAGES(&room_reply, &refusal_no_room, &room_full, &room_busy, &was_kicked),
+    .sends = MESSAGES(&room_reply, &refusal_no_room, &room_full, &room_busy, &awaits_players,
+                      &was_kicked),
 };
 
 // The part of `watch` that is about a room, for another node to run.
