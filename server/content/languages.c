@@ -80,9 +80,11 @@ static void add_aliases(Languages *languages, CatalogRow *row, Report *report)
                 buffer_append_char(&packed, *word);
         if (packed.length == 1)
             report_fault(report, row->path, row->line, "a name of one character would hide a move");
-        if (packed.length)
-            *BUFFER_PUSH(&languages->aliases, Alias) =
-                (Alias){buffer_string(&packed), row->id + strlen(ALIAS_PREFIX)};
+        if (!packed.length)
+            continue;
+        languages->starts_alias[(unsigned char)*packed.data] = true;
+        *BUFFER_PUSH(&languages->aliases, Alias) =
+            (Alias){buffer_string(&packed), row->id + strlen(ALIAS_PREFIX)};
     }
     free(folded);
 }
@@ -151,6 +153,8 @@ const char *languages_resolve_alias(const Languages *languages, const char *game
     const char *best = NULL;
     char *start = *line;
     int first = tolower((unsigned char)*start);
+    if (!languages->starts_alias[first])
+        return NULL;
     for (size_t i = 0; i < BUFFER_COUNT(&languages->aliases, Alias); i++) {
         const Alias *alias = &BUFFER_ITEMS(&languages->aliases, Alias)[i];
         char *rest = (unsigned char)*alias->word == first ? after_word(start, alias->word) : NULL;

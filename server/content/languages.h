@@ -15,8 +15,9 @@ typedef struct {
 } Alias;
 
 typedef struct {
-    Buffer all;     // Language *, English first
-    Buffer aliases; // Alias
+    Buffer all;             // Language *, English first
+    Buffer aliases;         // Alias
+    bool starts_alias[256]; // by byte, so that most lines need no search
 } Languages;
 
 // `folders` ends with NULL, and later ones override earlier ones. `messages` are those to compile.

@@ -67,15 +67,23 @@ static void list(const Message *message, const Counter *parent)
     }
 }
 
+static void list_part(const Message *message, const Counter *root)
+{
+    Counter *first = &all[count];
+    list(message, root);
+    assert((size_t)(&all[count] - first) * sizeof(int64_t) == message->size);
+    first->part_size = message->size;
+}
+
 // Before main(), so that every thread may read the list.
 __attribute__((constructor)) static void list_all(void)
 {
     for (int game = 0; game < (int)game_count; game++) {
         Counter root = {.game = game};
         SET_STRING(root.name, games[game]->name);
-        list(games[game]->counters, &root);
+        list_part(games[game]->counters, &root);
         root.in_standing = true;
-        list(&standing_part, &root);
+        list_part(&standing_part, &root);
     }
 }
 
@@ -113,11 +121,15 @@ const Standing *counters_read_standing(const Counters *counters, int game)
     return counters->standings ? &counters->standings[game] : &nothing;
 }
 
+static const char *part_of(const Counters *counters, const Counter *counter)
+{
+    return counter->in_standing ? (const void *)counters_read_standing(counters, counter->game)
+                                : counters_read_own(counters, counter->game);
+}
+
 int64_t counters_get(const Counters *counters, const Counter *counter)
 {
-    const void *part = counter->in_standing ? counters_read_standing(counters, counter->game)
-                                            : counters_read_own(counters, counter->game);
-    return *(const int64_t *)(const void *)((const char *)part + counter->offset);
+    return *(const int64_t *)(const void *)(part_of(counters, counter) + counter->offset);
 }
 
 static void set(Counters *counters, const Counter *counter, int64_t value)
@@ -148,6 +160,11 @@ StoreStatus counters_load(Counters *counters, Store *store, int64_t player)
     return store_read_counters(store, player, counters_set_named, counters);
 }
 
+static bool is_same_part(const Counters *one, const Counters *other, const Counter *first)
+{
+    return memcmp(part_of(one, first), part_of(other, first), first->part_size) == 0;
+}
+
 static void diff_rated_pairs(const Buffer *pairs, Buffer *saved, Buffer *changes)
 {
     BUFFER_EACH (pairs, RatedPair, pair)
@@ -167,6 +184,10 @@ void counters_diff(const Counters *counters, Counters *saved, Buffer *changes)
                                         [MERGE_MIN] = STORE_KEEP_MIN,
                                         [MERGE_LATEST] = STORE_SET};
     for (const Counter *counter = all; counter < all + count; counter++) {
+        if (counter->part_size && is_same_part(counters, saved, counter)) {
+            counter += counter->part_size / sizeof(int64_t) - 1;
+            continue;
+        }
         int64_t value = counters_get(counters, counter), before = counters_get(saved, counter);
         if (value == before)
             continue;

@@ -57,6 +57,8 @@ typedef struct {
     int game;
     bool in_standing;
     size_t offset;
+    size_t
+        part_size; // of the struct that it is the first of, so that an unchanged one is passed over
     Merge merge;
 } Counter;
 
