@@ -80,6 +80,13 @@ static void admit(Session *session, Room *room, bool spectator)
         rooms_reply(session, room);
         return;
     }
+    // A join that was cut off on its way may have left a proxy of this player here.
+    const Member *twin = member_find(room->sessions, player_shown_name(player).text);
+    if (!spectator && !player->place && twin && twin->room == room && !twin->spectator &&
+        !room_is_playing(room) && member_rejoin(session, session)) {
+        rooms_reply(session, room);
+        return;
+    }
     const Message *cause = NULL;
     if (!spectator && (int)room->players.count >= room->rules->most_seats)
         cause = &room_full;
