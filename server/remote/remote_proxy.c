@@ -95,11 +95,12 @@ static void take_output(Session *session, Buffer *list)
     Span sendable = output_sendable(&session->output);
     if (!sendable.count)
         return;
-    const char *bytes = sendable.items,
-               *last = memrchr(bytes, '\n', MIN(sendable.count, REPORT_BYTES));
-    buffer_append(
-        list, bytes,
-        (size_t)((last ? last : (const char *)memchr(bytes, '\n', sendable.count)) + 1 - bytes));
+    const char *bytes = sendable.items, *end = bytes + MIN(sendable.count, REPORT_BYTES);
+    while (end > bytes && end[-1] != '\n')
+        end--;
+    if (end == bytes)
+        end = (const char *)memchr(bytes, '\n', sendable.count) + 1;
+    buffer_append(list, bytes, (size_t)(end - bytes));
     output_sent(session, list->length);
     json_write_enclose(list, 0, '[', ']');
 }
