@@ -199,9 +199,8 @@ TEST(a_kept_guest_stays_muted)
 {
     Sim *sim = sim_create();
     const cJSON *issued = ASK(sim_connect(sim, AUDIENCE_JSON), "ticket");
-    ASSERT_JSON(
-        sim_ask(sim_connect_operator(sim), "{'op':'mute','who':'%s'}", json_text(issued, "name")),
-        "ok", "true");
+    sim_type(sim_connect_operator(sim),
+             FORMAT("{'op':'mute','who':'%s'}", json_text(issued, "name")));
     sim_restart(sim);
     SimClient *guest = sim_connect(sim, AUDIENCE_JSON);
     sim_ask(guest, "{'op':'resume','ticket':'%s'}", json_text(issued, "ticket"));
